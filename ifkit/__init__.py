@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from ifkit import metrics, modal
+from ifkit import estimates, metrics, modal
 from ifkit.aggregation import ifwa, ifwg
 from ifkit.bounds import PairLayer, SignalBounds, propagate, signal_bounds
 from ifkit.formulas import FORMULAS
@@ -40,6 +40,7 @@ __all__ = [
     "defuzzify",
     "distance",
     "entropy",
+    "estimates",
     "f_sigm",
     "fuzzify",
     "ifwa",
@@ -61,6 +62,8 @@ _LAZY_MODULES = (
     "models",
     "nconn",
     "plots",
+    "radiographs",
+    "screening",
     "studies",
     "volumes",
 )

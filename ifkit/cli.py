@@ -7,16 +7,24 @@ from pathlib import Path
 from ifkit import __version__
 from ifkit.datasets import downloads
 from ifkit.logs import silence_tensorflow
+from ifkit.pretrained import inception_weights
 from ifkit.studies import STUDIES, records, run_study
 from ifkit.validation import choose
 
+DOWNLOADS = dict.fromkeys([*downloads.SOURCES, "inception"])
+
 
 def fetch(arguments: argparse.Namespace) -> None:
-    names = arguments.names or list(downloads.SOURCES)
+    names = arguments.names or list(DOWNLOADS)
     for name in names:
-        choose("data set", name, downloads.SOURCES)
+        choose("data set", name, DOWNLOADS)
     for name in names:
-        folder = downloads.fetch(name, arguments.mirror, arguments.small)
+        if name == "inception":
+            folder = inception_weights().parent
+        elif arguments.originals:
+            folder = downloads.fetch_originals(name)
+        else:
+            folder = downloads.fetch(name, arguments.mirror, arguments.small)
         print(f"{name}: ready in {folder}")
 
 
@@ -26,7 +34,7 @@ def study(arguments: argparse.Namespace) -> None:
     names = "jobs", "toy", "fresh", "publish", "full", "cluster"
     options = {name: getattr(arguments, name) for name in names}
     rows = run_study(chosen, arguments.out, **options)
-    print(f"{chosen.name}: {len(rows)} runs, in {arguments.out}")
+    print(f"{chosen.name}: {rows.run.nunique()} runs, in {arguments.out}")
     if arguments.publish:
         print(f"published in {records.PUBLISHED}")
 
@@ -40,11 +48,11 @@ def build_parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser(
         "fetch",
-        help="download the real data",
+        help="download the real data, and Inception's weights",
         description="Download into the folder IFKIT_DATA, else the user's cache.",
     )
     command.set_defaults(action=fetch)
-    sets = ", ".join(downloads.SOURCES)
+    sets = ", ".join(DOWNLOADS)
     command.add_argument(
         "names", nargs="*", metavar="NAME", help=f"{sets}; all by default"
     )
@@ -55,6 +63,11 @@ def build_parser() -> argparse.ArgumentParser:
     )
     command.add_argument(
         "--mirror", metavar="URL", help="get each file as URL/NAME/FILE"
+    )
+    command.add_argument(
+        "--originals",
+        action="store_true",
+        help="chest_xray at full size, in one download from its publisher (1.2 GB)",
     )
 
     command = commands.add_parser(

@@ -7,6 +7,11 @@ import sys
 from pathlib import Path
 
 
+def backend() -> str:
+    """Return the framework that `KERAS_BACKEND` names, without loading Keras."""
+    return os.environ.get("KERAS_BACKEND") or "tensorflow"
+
+
 def silence_tensorflow() -> None:
     """Turn off TensorFlow's start-up log. It must not have been imported yet."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -20,7 +25,7 @@ def fast_convolutions() -> None:
 
     Call it before Keras is imported. It hides the start-up log, and nothing else.
     """
-    if "tensorflow" in sys.modules:
+    if "tensorflow" in sys.modules or backend() != "tensorflow":
         return
     silence_tensorflow()
     os.environ["TF_ENABLE_ONEDNN_OPTS"] = "1"

@@ -1,19 +1,27 @@
 """The book's data: the real sets once fetched, else built-in samples."""
 
 from ifkit.datasets.brains import TISSUES, Brains, Scan
+from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs, Split
 from ifkit.datasets.downloads import data_folder, fetch
 from ifkit.datasets.ibsr_volumes import ibsr
+from ifkit.datasets.kermany import chest_xray
 from ifkit.datasets.muscle import EMG, Recording, emg, motor_command, split
 from ifkit.datasets.oasis_slices import oasis
 from ifkit.datasets.phantom_brains import simulated_brains
+from ifkit.datasets.phantom_chests import simulated_chests
 from ifkit.datasets.rock import jrc
 
 __all__ = [
+    "DIAGNOSES",
     "EMG",
     "TISSUES",
     "Brains",
+    "Chests",
+    "Radiographs",
     "Recording",
     "Scan",
+    "Split",
+    "chest_xray",
     "data_folder",
     "emg",
     "fetch",
@@ -22,5 +30,6 @@ __all__ = [
     "motor_command",
     "oasis",
     "simulated_brains",
+    "simulated_chests",
     "split",
 ]

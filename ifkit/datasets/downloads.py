@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -24,13 +25,15 @@ class Source:
     address: str
     small: str = ""  # a pattern that the names of those files contain
     folders: Mapping[str, str] = field(default_factory=dict)  # ours, and theirs
+    originals: tuple[str, str] | None = None  # the publisher's zip, and its SHA-256
 
-    def url(self, file: str) -> str:
-        folder, slash, name = file.partition("/")
-        return f"{self.address}/{self.folders.get(folder, folder)}{slash}{name}"
+    def url(self, file: str, their_folder: str | None = None) -> str:
+        folder, slash, name = file.rpartition("/")
+        folder = their_folder or self.folders.get(folder, folder)
+        return f"{self.address}/{folder}{slash}{name}"
 
 
-# Pinned copies: the publishers' archives have no checksums that we could confirm.
+# Pinned copies, which hold the very bytes that the book's records were made on.
 SOURCES = {
     "emg": Source(
         f"{GITHUB}/hb2kang-zz/sEMG_Classification/"
@@ -45,6 +48,16 @@ SOURCES = {
             "labels": "keras_png_slices_seg_train",
         },
     ),
+    "chest_xray": Source(
+        f"{GITHUB}/ArifHussainSun/pediatric-pneumonia-ai/"
+        "64412c350724d5111df4da7bc6c1a940bd2f04d5/data",
+        small=r"IM-\d{3}[05]-|person\d*0_",
+        originals=(
+            "https://data.mendeley.com/public-files/datasets/rscbjbr9sj/files/"
+            "f12eaf6d-6023-432f-acc9-80c9d7393433/file_downloaded",
+            "13efc055629733dbab07877f8b3c9f81097840dbcdaa326a8542322c2281ce36",
+        ),
+    ),
 }
 
 
@@ -56,9 +69,8 @@ def data_folder() -> Path:
 
 def registry(name: str, small: bool = False) -> dict[str, str]:
     """Return the SHA-256 of each file of a data set, or of its small part."""
-    lines = (files("ifkit.data") / "checksums" / f"{name}.txt").read_text("utf-8")
     wanted = re.compile(SOURCES[name].small if small else "")
-    return dict(line.split() for line in lines.splitlines() if wanted.search(line))
+    return {file: sha256 for file, sha256, *_ in _lines(name) if wanted.search(file)}
 
 
 def checksum(name: str) -> str:
@@ -77,10 +89,17 @@ def locate(name: str, small: bool = False) -> Path | None:
     if not folder.exists():
         return None
     for file, sha256 in registry(name, small).items():
-        path = folder / file
-        if not path.is_file() or pooch.file_hash(str(path)) != sha256:
+        if not _is_intact(path := folder / file, sha256):
             raise ValueError(f"{path} is missing or changed: run `ifkit fetch {name}`")
     return folder
+
+
+def holds_another_copy(name: str) -> bool:
+    """Whether the set's folder has files of our names, and none with our bytes."""
+    folder = data_folder() / name
+    listed = {folder / file: sha256 for file, sha256 in registry(name).items()}
+    intact = any(_is_intact(path, sha256) for path, sha256 in listed.items())
+    return not intact and any(map(Path.exists, listed))
 
 
 def fetch(name: str, mirror: str | None = None, small: bool = False) -> Path:
@@ -91,19 +110,48 @@ def fetch(name: str, mirror: str | None = None, small: bool = False) -> Path:
     kept, so a second call goes on where the first stopped.
     """
     source = choose("data set", name, SOURCES)
+    folder = data_folder() / name
+    if source.originals and holds_another_copy(name):
+        return folder  # the originals, which reduced copies must not replace
+    theirs = {file: rest[0] for file, _, *rest in _lines(name) if rest and not mirror}
     if mirror:
         source = Source(f"{mirror.rstrip('/')}/{name}")
-    folder = data_folder() / name
     # The set takes its real name only when it is whole.
     target = folder if folder.exists() else folder.with_suffix(".partial")
     pooch.get_logger().setLevel("WARNING")  # or it prints a line for each file
     for file, sha256 in tqdm(registry(name, small).items(), name, unit="file"):
         path = target / file
         try:
-            pooch.retrieve(source.url(file), sha256, fname=path.name, path=path.parent)
+            url = source.url(file, theirs.get(file))
+            pooch.retrieve(url, sha256, fname=path.name, path=path.parent)
         except (OSError, ValueError) as error:
             raise OSError(
                 f"could not get {file} from {source.address} into {target}: {error}\n"
                 f"Run `ifkit fetch {name}` again to go on, or give it a --mirror."
             ) from error
     return folder if target == folder else target.rename(folder)
+
+
+def fetch_originals(name: str) -> Path:
+    """Download the publisher's zip of a data set, check it, and unpack it."""
+    zips = {key: one.originals for key, one in SOURCES.items() if one.originals}
+    url, sha256 = choose("data set with originals", name, zips)
+    folder = data_folder() / name
+    if folder.exists():
+        raise ValueError(f"{folder} is there already: move it away first")
+    pooch.get_logger().setLevel("WARNING")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+        unzip = pooch.Unzip([name], extract_dir=draft)
+        pooch.retrieve(url, sha256, "originals.zip", draft, unzip, progressbar=True)
+        return (Path(draft) / name).rename(folder)
+
+
+def _lines(name: str) -> list[list[str]]:
+    """Each file and its SHA-256; then the source's folder, if no rule gives it."""
+    text = (files("ifkit.data") / "checksums" / f"{name}.txt").read_text("utf-8")
+    return [line.split() for line in text.splitlines()]
+
+
+def _is_intact(path: Path, sha256: str) -> bool:
+    return path.is_file() and pooch.file_hash(str(path)) == sha256

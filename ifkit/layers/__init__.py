@@ -1,9 +1,11 @@
 """Keras layers. Importing this module lets Keras load models that use them."""
 
+from ifkit.layers.bands import IntensityBands
 from ifkit.layers.chebyshev import ChebyshevBasis
 from ifkit.layers.dense import IFDense
 from ifkit.layers.fuzzify import Fuzzify
 from ifkit.layers.if_softmax import IFSoftmax
+from ifkit.layers.integration import IFIntegration
 from ifkit.layers.losses import HesitantLoss, SegmentationLoss, rmse
 from ifkit.layers.skip import JoinSkips
 
@@ -12,7 +14,9 @@ __all__ = [
     "Fuzzify",
     "HesitantLoss",
     "IFDense",
+    "IFIntegration",
     "IFSoftmax",
+    "IntensityBands",
     "JoinSkips",
     "SegmentationLoss",
     "rmse",

@@ -1,17 +1,18 @@
 """Experiments too long for a notebook, and their recorded results."""
 
-from ifkit.studies import ifdnn, mri
+from ifkit.studies import ifdnn, mri, xray
 from ifkit.studies.compare import Difference, paired_difference
-from ifkit.studies.records import read_record
+from ifkit.studies.records import numbers, read_record
 from ifkit.studies.runner import Study, run_study
 
 __all__ = [
     "STUDIES",
     "Difference",
     "Study",
+    "numbers",
     "paired_difference",
     "read_record",
     "run_study",
 ]
 
-STUDIES = {study.name: study for study in (*ifdnn.STUDIES, *mri.STUDIES)}
+STUDIES = {study.name: study for study in (*ifdnn.STUDIES, *mri.STUDIES, *xray.STUDIES)}

@@ -1,10 +1,10 @@
-"""A study's record: a CSV file with one row a run."""
+"""A study's record: a CSV file with one row for each run, or each model of a run."""
 
 import os
 import platform
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -12,8 +12,12 @@ from importlib.resources import files
 from pathlib import Path
 
 import cpuinfo
+import numpy as np
 import pandas as pd
 
+from ifkit.arrays import Floats
+from ifkit.logs import backend
+from ifkit.studies import machine
 from ifkit.validation import choose
 
 FORMAT = 1
@@ -81,16 +85,30 @@ def publish(name: str, rows: pd.DataFrame, kept: Path) -> Path:
 @cache
 def provenance() -> dict[str, str | int]:
     """Describe the code and the machine that are about to make rows."""
-    packages = ("ifkit", "keras", "tensorflow", "numpy")
+    packages = ("ifkit", "keras", backend(), "numpy")
     versions = [f"python {platform.python_version()}"]
     versions += [f"{package} {version(package)}" for package in packages]
     processor = cpuinfo.get_cpu_info().get("brand_raw", platform.machine())
     return {
         "commit": _commit(),
         "versions": "; ".join(versions),
-        "hardware": f"{processor}; {os.cpu_count()} cores",
+        "hardware": "; ".join([processor, f"{os.cpu_count()} cores", *machine.gpus()]),
         "format": FORMAT,
     }
+
+
+def in_one_cell(numbers: Iterable[float]) -> str:
+    """Write a list of numbers as one value of a record."""
+    return " ".join(f"{number:.5g}" for number in numbers)
+
+
+def numbers(cell: str) -> Floats:
+    """Read the list of numbers in one cell of a record.
+
+    >>> numbers("0.5 1e-05")
+    array([5.e-01, 1.e-05])
+    """
+    return np.array(cell.split(), dtype=float)
 
 
 def now() -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 from tqdm.auto import tqdm
 
-from ifkit.datasets import downloads, ibsr_volumes
+from ifkit.datasets import downloads, ibsr_volumes, kermany
 from ifkit.studies import records
 from ifkit.studies.workers import in_fresh_workers, on_cluster
 from ifkit.validation import count
@@ -31,12 +31,13 @@ class Study:
     or the one that the setting `dataset` names. `toy_runs` are a few small settings
     that exercise the same code on the built-in sample, and `full_runs` are `runs`
     at a size for a cluster. Among the scores, `files` may map names to bytes.
+    A run that scores several models returns a list, and gets a row for each.
     """
 
     name: str
     summary: str
     dataset: str
-    measure: Callable[..., Mapping[str, Any]]
+    measure: Callable[..., Mapping[str, Any] | list[Row]]
     runs: Sequence[Settings]
     toy_runs: Sequence[Settings]
     full_runs: Sequence[Settings] = ()
@@ -77,10 +78,11 @@ def run_study(
     ]
     finished = on_cluster(tasks, cluster) if cluster else in_fresh_workers(tasks, jobs)
     done = len(wanted) - len(tasks)
-    for row in tqdm(finished, name, len(wanted), initial=done, unit="run"):
-        records.keep_files(row.pop("files", {}), Path(folder) / name / row["run"])
-        row["jobs"] = "cluster" if cluster else jobs
-        record = pd.concat([record, pd.DataFrame([row])])
+    for new in tqdm(finished, name, len(wanted), initial=done, unit="run"):
+        for row in new:
+            records.keep_files(row.pop("files", {}), Path(folder) / name / row["run"])
+            row["jobs"] = "cluster" if cluster else jobs
+        record = pd.concat([record, pd.DataFrame(new)])
         records.write(record, path)
     rows = records.read(path).set_index("run").loc[list(wanted)].reset_index()
     if publish:
@@ -127,6 +129,8 @@ def _checksum(dataset: str) -> str | None:
         return SIMULATED
     if dataset == "ibsr":
         return ibsr_volumes.checksum() if ibsr_volumes.place().exists() else None
+    if dataset == kermany.NAME:
+        return kermany.checksum()
     return downloads.checksum(dataset) if downloads.locate(dataset) else None
 
 
@@ -141,7 +145,7 @@ def _key(settings: Settings, data: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _run(study: Study, toy: bool, settings: Settings, data: str) -> Row:
+def _run(study: Study, toy: bool, settings: Settings, data: str) -> list[Row]:
     dataset = study.dataset_of(settings)
     # A cluster's worker without the data would quietly load the built-in sample.
     if not toy and _checksum(dataset) != data:
@@ -151,12 +155,18 @@ def _run(study: Study, toy: bool, settings: Settings, data: str) -> Row:
     origin = records.provenance()
     start = time.perf_counter()
     scores = study.measure(toy, **settings)
-    return {
-        "run": _key(settings, data),
-        **settings,
-        **scores,
+    stamp = {
         "seconds": round(time.perf_counter() - start, 2),
         "finished": records.now(),
-        "data": data,
-        **origin,
     }
+    return [
+        {
+            "run": _key(settings, data),
+            **settings,
+            **row,
+            **stamp,
+            "data": data,
+            **origin,
+        }
+        for row in (scores if isinstance(scores, list) else [scores])
+    ]

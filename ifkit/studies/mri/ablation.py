@@ -10,8 +10,10 @@ import numpy as np
 
 from ifkit import metrics
 from ifkit.datasets import Scan
+from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
 from ifkit.studies.mri.common import CLASSES, DATASETS, SMALL, TOY
+from ifkit.studies.records import in_one_cell
 from ifkit.studies.runner import Study
 
 if TYPE_CHECKING:
@@ -65,7 +67,7 @@ def measure(
     **recipe: Any,
 ) -> dict[str, Any]:
     """Train on 80% of the training subjects' slices; score the rest, and the unseen."""
-    precision = common.start_keras(seed)
+    precision = start_keras(seed)
     from ifkit import models
 
     brains = common.load_scaled(dataset, simulated)
@@ -83,7 +85,7 @@ def measure(
         "train_seconds": round(time.perf_counter() - start, 2),
         "steps_run": losses.index[-1],
         "parameters": model.count_params(),
-        **{f"{part}_curve": common.in_one_cell(losses[part]) for part in losses},
+        **{f"{part}_curve": in_one_cell(losses[part]) for part in losses},
     }
     return {
         **row,

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifkit.datasets import Scan
+from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
 from ifkit.studies.mri.common import CLASSES, TOY
 from ifkit.studies.runner import Study
@@ -58,7 +59,7 @@ def measure(
     **recipe: Any,
 ) -> dict[str, Any]:
     """Train on whole subjects; score the unseen, or with `validation` stand-ins."""
-    precision = common.start_keras(seed)
+    precision = start_keras(seed)
     from ifkit import models
 
     brains = common.load(dataset, simulated)

@@ -1,20 +1,18 @@
 """What the MRI studies share: data, networks and scores by subject."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-import cpuinfo
 import numpy as np
 from numpy.typing import NDArray
 
 from ifkit import datasets, metrics
 from ifkit.datasets import TISSUES, Brains, Scan
-from ifkit.logs import fast_convolutions
 from ifkit.membership import MinMax
 from ifkit.negation import Sugeno, Yager
+from ifkit.studies.records import in_one_cell
 from ifkit.volumes import scale_slices
 
 if TYPE_CHECKING:
@@ -49,17 +47,6 @@ def scaled(brains: Brains) -> Brains:
 
 def stacks(scans: Sequence[Scan]) -> tuple[list[NDArray], list[NDArray]]:
     return [scan.image for scan in scans], [scan.labels for scan in scans]
-
-
-def start_keras(seed: int) -> str:
-    """Clear and seed Keras, and return the precision in which it will compute."""
-    fast_convolutions()
-    import keras
-
-    keras.backend.clear_session()
-    keras.utils.set_random_seed(seed)
-    keras.config.set_dtype_policy(_precision())
-    return _precision()
 
 
 def build(
@@ -97,15 +84,3 @@ def tissue_scores(scans: Sequence[Scan], labels: Iterable[NDArray]) -> dict[str,
     }
     by_subject = table[:, 1].mean(axis=1)
     return row | {"dice": by_subject.mean(), "dice_by_subject": in_one_cell(by_subject)}
-
-
-def in_one_cell(numbers: Iterable[float]) -> str:
-    return " ".join(f"{number:.5g}" for number in numbers)
-
-
-@cache
-def _precision() -> str:
-    """Use 16 bits on a processor that has instructions for them: they save a third."""
-    native = {"avx512_bf16", "amx_bf16"} & set(cpuinfo.get_cpu_info().get("flags", []))
-    on_tensorflow = os.environ.get("KERAS_BACKEND", "tensorflow") == "tensorflow"
-    return "mixed_bfloat16" if native and on_tensorflow else "float32"

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from scipy.special import entr
 
 from ifkit import datasets
+from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
 from ifkit.studies.mri.common import DATASETS, SMALL, TOY
+from ifkit.studies.records import in_one_cell
 from ifkit.studies.runner import SIMULATED, Study
 
 USUAL = {"subjects": 6, "noise": 0.03, "bias": 0.1}
@@ -37,7 +39,7 @@ def measure_input(
     **recipe: Any,
 ) -> dict[str, Any]:
     """Train on simulated brains, and score mixed and pure voxels apart."""
-    precision = common.start_keras(seed)
+    precision = start_keras(seed)
     from ifkit import models
 
     brains = common.scaled(datasets.simulated_brains(subjects, 4, noise, bias))
@@ -85,7 +87,7 @@ def measure_output(
     **recipe: Any,
 ) -> dict[str, Any]:
     """Measure how well each kind of doubt ranks a network's errors in the brain."""
-    precision = common.start_keras(seed)
+    precision = start_keras(seed)
     from sklearn.metrics import roc_auc_score
 
     from ifkit import models
@@ -110,7 +112,7 @@ def measure_output(
     row = common.tissue_scores(brains.unseen, predictions)
     for name in found[0]:
         auc, *curve = np.mean([subject[name] for subject in found], axis=0)
-        row |= {f"auc_{name}": auc, f"errors_left_{name}": common.in_one_cell(curve)}
+        row |= {f"auc_{name}": auc, f"errors_left_{name}": in_one_cell(curve)}
     return row | {"precision": precision, "source": brains.source}
 
 

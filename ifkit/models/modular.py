@@ -1,0 +1,141 @@
+"""The modular network: one Inception v3 for each band of grey."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import keras
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ifkit.layers import IFIntegration, IntensityBands
+from ifkit.models.inception import inception_v3
+from ifkit.radiographs import EDGES, SIZE, WHITE, bands, prepare
+from ifkit.validation import class_labels, count
+
+# So many pixels go through at a time: eight images of 299 × 299.
+PIXELS_PER_CALL = 8 * SIZE**2
+
+
+def modular_inception(
+    n_classes: int,
+    edges: Sequence[float] = EDGES,
+    outside: str = "black",
+    size: int = SIZE,
+    cut: str = "mixed10",
+    weights: str | None = "imagenet",
+    fine_tune: bool = False,
+) -> keras.Model:
+    """Map grey values from 0 to 255, (batch, size, size, 1), to class probabilities.
+
+    Its layers are named `"bands"`, `"module_1"`, `"module_2"`, ... and
+    `"integration"`. Each module is an Inception v3 up to the block `cut`, frozen
+    unless `fine_tune`, under a dense softmax head. `edges=()` gives one module
+    that sees the whole image.
+    """
+    if count("n_classes", n_classes) < 2:
+        raise ValueError("n_classes must be 2 or more: healthy and ill are two")
+    splitter = IntensityBands(edges, outside, name="bands")
+    images = keras.Input((count("size", size), size, 1), name="images")
+    split, outputs = splitter(images), []
+    for band in range(split.shape[-1]):
+        body = backbone(size, cut, weights)
+        body.trainable = fine_tune
+        parts = [keras.Input((size, size, 1)), body, head(n_classes, body)]
+        module = keras.Sequential(parts, name=f"module_{band + 1}")
+        outputs.append(module(split[..., band : band + 1]))
+    answer = IFIntegration(name="integration")(outputs)
+    return keras.Model(images, answer, name="modular_inception")
+
+
+def backbone(
+    size: int = SIZE, cut: str = "mixed10", weights: str | None = "imagenet"
+) -> keras.Model:
+    """Map one band, (batch, size, size, 1), to the mean of each feature map."""
+    band = keras.Input((size, size, 1))
+    scaled = keras.layers.Rescaling(2 / WHITE, -1, dtype="float32")(band)
+    network = inception_v3(size, cut, weights)
+    network.name = "inception"
+    maps = network(keras.layers.Concatenate()([scaled] * 3))
+    features = keras.layers.GlobalAveragePooling2D(dtype="float32")(maps)
+    return keras.Model(band, features, name="backbone")
+
+
+def head(n_classes: int, body: keras.Model) -> keras.Model:
+    """Map the features of a backbone to class probabilities."""
+    softmax = keras.layers.Dense(
+        n_classes, "softmax", kernel_initializer="zeros", dtype="float32"
+    )
+    return keras.Sequential([keras.Input(body.output_shape[1:]), softmax], name="head")
+
+
+def modules(model: keras.Model) -> list[keras.Model]:
+    """Return the modules of a `modular_inception`, darkest band first."""
+    found = [layer for layer in model.layers if layer.name.startswith("module_")]
+    if not found:
+        raise ValueError(f"{model.name} is not a modular_inception: it has no modules")
+    return found
+
+
+def band_of(model: keras.Model, index: int) -> Callable[[NDArray], NDArray]:
+    """Return the function from prepared images to what one module sees of them."""
+    layer = model.get_layer("bands")
+    greys = np.arange(WHITE + 1)[:, None]
+    table = bands(greys, layer.edges, layer.outside)[:, index]
+    return lambda images: table.take(images)[..., None]
+
+
+def module_outputs(model: keras.Model, images: Iterable[ArrayLike]) -> NDArray:
+    """Return each module's probabilities, (modules, images, classes).
+
+    The images may have any size and depth, as for `radiographs.prepare`.
+    """
+    found = modules(model)
+    stack = prepare(images, model.input_shape[1])
+    return np.stack(
+        [in_batches(module, stack, band_of(model, j)) for j, module in enumerate(found)]
+    )
+
+
+def grad_cam(
+    model: keras.Model, images: Iterable[ArrayLike], label: int = 1
+) -> NDArray[np.float32]:
+    """Map each module's evidence of a class: (modules, images, rows, columns).
+
+    Grad-CAM weighs each feature map by the mean gradient of the class's score,
+    here its logit less the mean of the others. Under a mean and one dense layer,
+    that gradient is the layer's own weight.
+    """
+    found = modules(model)
+    stack = prepare(images, model.input_shape[1])
+    class_labels("label", label, model.output_shape[-1])
+    return np.stack(
+        [
+            evidence(*module.layers, stack, band_of(model, j), label)
+            for j, module in enumerate(found)
+        ]
+    )
+
+
+def evidence(
+    body: keras.Model,
+    top: keras.Model,
+    images: NDArray,
+    band: Callable[[NDArray], NDArray],
+    label: int,
+) -> NDArray[np.float32]:
+    """Return the Grad-CAM maps of one backbone and its head."""
+    kernel = top.get_weights()[0]
+    weights = kernel[:, label] - np.delete(kernel, label, axis=1).mean(axis=1)
+    maps = keras.ops.cast(body.layers[-1].input, "float32")
+    weighted = keras.ops.relu(keras.ops.sum(maps * weights, axis=-1))
+    return in_batches(keras.Model(body.input, weighted), images, band)
+
+
+def in_batches(
+    network: keras.Model, images: NDArray, band: Callable[[NDArray], NDArray]
+) -> NDArray[np.float32]:
+    """Run a network on one band of each image, a few images at a time."""
+    size = max(PIXELS_PER_CALL // images[0].size, 1)
+    # The last batch is filled up, since each new shape is compiled anew.
+    rows = np.arange(-(-len(images) // size) * size).reshape(-1, size) % len(images)
+    answers = [network.predict_on_batch(band(images[batch])) for batch in rows]
+    return np.concatenate(answers)[: len(images)]

@@ -1,0 +1,187 @@
+"""Train each module of the modular network by itself, as the paper does."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+import keras
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from ifkit.models.estimate_callback import IFEstimate
+from ifkit.models.modular import band_of, in_batches, modules
+from ifkit.models.training import free_compiled_steps, warm_then_fall
+from ifkit.pairs import IFP
+from ifkit.radiographs import Augmentation, prepare
+from ifkit.validation import class_labels, count, finite, positive
+
+Examples: TypeAlias = tuple[NDArray, NDArray]
+
+HEAD_RATE, FINE_TUNING_RATE = 0.003, 0.0003
+
+
+def train_modules(
+    model: keras.Model,
+    images: Iterable[ArrayLike],
+    labels: ArrayLike,
+    validation: tuple[Iterable[ArrayLike], ArrayLike],
+    epochs: int = 20,
+    augmentation: Augmentation = Augmentation(),
+    copies: int = 2,
+    batch_size: int = 32,
+    learning_rate: float | None = None,
+    smoothing: float = 0.0,
+) -> pd.DataFrame:
+    """Train a `modular_inception`, and give its integration the modules' estimates.
+
+    The images may have any size and depth, as for `radiographs.prepare`.
+    `validation=(images, labels)`, of other patients, gives the estimates. A frozen
+    backbone runs once on each image and on `copies` augmented ones; one that is
+    fine-tuned sees a new copy in each epoch. Adam's rate warms up, then falls to
+    zero, and `smoothing` is the share of each label that is spread over all classes.
+    Seed it with `keras.utils.set_random_seed`.
+
+    The result is indexed by module and epoch. It has the accuracy and loss in
+    training and on validation, and the estimate as `mu`, `nu` and `pi`.
+    """
+    found = modules(model)
+    if not isinstance(validation, tuple | list) or len(validation) != 2:
+        raise ValueError("validation must be (images, labels), of other patients")
+    if copies:
+        count("copies", copies)
+    count("epochs", epochs), count("batch_size", batch_size)
+    finite("smoothing", smoothing, 0, 1)
+    x, y = _examples(model, "labels", images, labels)
+    held_x, held_y = _examples(model, "the validation labels", *validation)
+    options: dict[str, Any] = {"epochs": epochs, "smoothing": smoothing}
+    if learning_rate is not None:
+        options["rate"] = positive("learning_rate", learning_rate)
+    histories = {}
+    for index, module in enumerate(found):
+        band, (body, top) = band_of(model, index), module.layers
+        rng = np.random.default_rng(np.random.randint(2**31))  # noqa: NPY002 (Keras seeds it)
+        if body.trainable_weights:
+            batches = _Batches((x, y), band, min(batch_size, len(x)), augmentation, rng)
+            held_out = _Batches((held_x, held_y), band, batch_size)
+            history = _fit(module, batches, held_out, len(batches), **options)
+        else:
+            views = (augmentation(x, rng) if n else x for n in range(copies + 1))
+            features = np.concatenate([in_batches(body, view, band) for view in views])
+            history = fit_head(
+                top,
+                (features, np.tile(y, copies + 1)),
+                (in_batches(body, held_x, band), held_y),
+                batch_size,
+                **options,
+            )
+        histories[index + 1] = history
+    last = np.array([history[["mu", "nu"]].iloc[-1] for history in histories.values()])
+    model.get_layer("integration").estimates = IFP.from_array(last)
+    return pd.concat(histories, names=["module"])
+
+
+def fit_head(
+    top: keras.Model,
+    training: Examples,
+    validation: Examples,
+    batch_size: int = 32,
+    rate: float = HEAD_RATE,
+    **options: Any,
+) -> pd.DataFrame:
+    """Train a head on the features of a frozen backbone."""
+    features, labels = training
+    steps = -(-len(labels) // batch_size)
+    arrays = {"y": labels, "batch_size": batch_size, "validation_batch_size": 4096}
+    return _fit(top, features, validation, steps, rate=rate, **options, **arrays)
+
+
+def _fit(
+    network: keras.Model,
+    x: Any,
+    validation: Any,
+    steps: int,
+    epochs: int,
+    rate: float = FINE_TUNING_RATE,
+    smoothing: float = 0.0,
+    **arrays: Any,
+) -> pd.DataFrame:
+    def loss(labels: Any, probabilities: Any) -> Any:
+        classes = probabilities.shape[-1]
+        targets = keras.ops.one_hot(keras.ops.cast(labels, "int32"), classes)
+        return keras.losses.categorical_crossentropy(
+            targets, probabilities, label_smoothing=smoothing
+        )
+
+    network.compile(
+        keras.optimizers.Adam(warm_then_fall(rate, steps * epochs)),
+        loss,
+        metrics=[keras.metrics.SparseCategoricalAccuracy("accuracy")],
+        # A head's step takes less time than Keras needs to start one.
+        steps_per_execution=steps if arrays else 1,
+    )
+    history = network.fit(
+        x,
+        validation_data=validation,
+        epochs=epochs,
+        callbacks=[IFEstimate()],
+        verbose=0,
+        **arrays,
+    ).history
+    free_compiled_steps(network)
+    # A compiled module would be saved with its optimiser, at three times the size.
+    network.optimizer, network.compiled = None, False
+    return pd.DataFrame(history, pd.RangeIndex(1, epochs + 1, name="epoch"))
+
+
+class _Batches(keras.utils.PyDataset):
+    """One band of the images; for training, augmented and in whole batches alone."""
+
+    def __init__(
+        self,
+        examples: Examples,
+        band: Callable[[NDArray], NDArray],
+        size: int,
+        augmentation: Augmentation | None = None,
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        super().__init__()
+        self.images, self.labels = examples
+        self.band, self.size, self.augmentation, self.rng = (
+            band,
+            size,
+            augmentation,
+            rng,
+        )
+        self.order, self.seed = np.arange(len(self.labels)), 0
+        self.on_epoch_end()
+
+    def __len__(self) -> int:
+        whole, rest = divmod(len(self.labels), self.size)
+        return whole + bool(rest and not self.augmentation)
+
+    def __getitem__(self, index: int) -> Examples:
+        rows = self.order[index * self.size : (index + 1) * self.size]
+        images = self.images[rows]
+        if self.augmentation:
+            images = self.augmentation(
+                images, np.random.default_rng([self.seed, index])
+            )
+        return self.band(images), self.labels[rows]
+
+    def on_epoch_end(self) -> None:
+        if self.rng:
+            self.order = self.rng.permutation(len(self.labels))
+            self.seed = int(self.rng.integers(2**31))
+
+
+def _examples(
+    model: keras.Model, name: str, images: Iterable[ArrayLike], labels: ArrayLike
+) -> Examples:
+    classes = class_labels(name, labels, model.output_shape[-1])
+    stack = prepare(images, model.input_shape[1])
+    if classes.shape != stack.shape[:1]:
+        raise ValueError(
+            f"{name} must have shape ({len(stack)},), one for each image: "
+            f"got {classes.shape}"
+        )
+    return stack, classes.astype(np.int32)

@@ -1,0 +1,67 @@
+"""What the X-ray studies share: the paper's protocol, and a row for each model."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ifkit import datasets, estimates
+from ifkit.datasets import Chests, Radiographs
+from ifkit.pairs import IFP
+from ifkit.studies.records import in_one_cell
+
+DATASET = "chest_xray"
+IMAGES, TOY_IMAGES = 3000, 100
+TOY = {"size": 75, "cut": "mixed0", "epochs": 2}
+
+
+@cache
+def load(simulated: bool) -> Chests:
+    return datasets.simulated_chests(130, 20) if simulated else datasets.chest_xray()
+
+
+@cache
+def paper_images(simulated: bool) -> tuple[Radiographs, Radiographs]:
+    """Return the 3000 images that stand in for the paper's, and the other patients."""
+    return load(simulated).training.sample(TOY_IMAGES if simulated else IMAGES)
+
+
+def weights(simulated: bool) -> str | None:
+    """A toy run downloads nothing."""
+    return None if simulated else "imagenet"
+
+
+def by_model(outputs: NDArray, histories: Sequence[pd.DataFrame]) -> dict[str, NDArray]:
+    """Name the answers of the modules, and of each way to merge them."""
+    if len(outputs) == 1:
+        return {"whole image": outputs[0]}
+    trained = IFP.from_array([history[["mu", "nu"]].iloc[-1] for history in histories])
+    return {f"module {j}": output for j, output in enumerate(outputs, 1)} | {
+        "integrated": estimates.integrate(outputs, trained),
+        "mean": estimates.integrate(outputs),
+        "OR rule": estimates.or_rule(outputs),
+    }
+
+
+def module_cells(
+    history: pd.DataFrame, outputs: NDArray, labels: NDArray, patients: NDArray
+) -> dict[str, Any]:
+    """A module's training, and its chance of each illness for each test image."""
+    curves = {
+        "training_accuracy_curve": history.accuracy,
+        "training_loss_curve": history.loss,
+        "accuracy_curve": history.val_accuracy,
+        "loss_curve": history.val_loss,
+        "outputs": outputs[:, 1:].ravel(),
+        "labels": labels,
+        "patients": np.unique(patients, return_inverse=True)[1],
+    }
+    cells = {name: in_one_cell(values) for name, values in curves.items()}
+    return {"mu": history.mu.iloc[-1], "nu": history.nu.iloc[-1]} | cells
+
+
+def prefixed(prefix: str, scores: dict[str, float]) -> dict[str, float]:
+    return {f"{prefix}_{name}": scores[name] for name in ("accuracy", "auc", "loss")}

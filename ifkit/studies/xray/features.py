@@ -1,0 +1,83 @@
+"""A frozen Inception's features of the 3000 images, computed once and kept on disk."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import joblib
+import numpy as np
+import platformdirs
+from numpy.typing import NDArray
+
+from ifkit import pretrained, radiographs
+from ifkit.studies.xray import common
+
+if TYPE_CHECKING:
+    import keras
+
+WHOLE = 3  # the index of the whole image, after the three bands
+# The rows and columns, as shares of the side, that hold the lungs in most images.
+CHEST = (0.1, 0.8), (0.1, 0.9)
+MASKS = ("nothing", "the chest", "all but the chest", "the grey values")
+
+
+def chest(size: int) -> NDArray[np.bool_]:
+    """Mark the pixels of the box around the lungs."""
+    centres = (np.arange(size) + 0.5) / size
+    rows, columns = ((low < centres) & (centres < high) for low, high in CHEST)
+    return rows[:, None] & columns
+
+
+def seen_by(module: int, hidden: str = "nothing") -> Callable[[NDArray], NDArray]:
+    """Return the function from images to one band of them, with a part hidden."""
+    greys = np.arange(radiographs.WHITE + 1)
+    table = np.column_stack([radiographs.bands(greys[:, None]), greys])[:, module]
+    if hidden == "the grey values":
+        table = radiographs.WHITE * (np.digitize(greys, radiographs.EDGES) == module)
+
+    def band(images: NDArray) -> NDArray:
+        box = chest(images.shape[-1])
+        shown = {"the chest": ~box, "all but the chest": box}.get(hidden, True)
+        return (table.astype(np.float32).take(images) * shown)[..., None]
+
+    return band
+
+
+@cache
+def frozen_backbone(simulated: bool, size: int, cut: str) -> "keras.Model":
+    from ifkit.models.modular import backbone
+
+    return backbone(size, cut, common.weights(simulated))
+
+
+@lru_cache(maxsize=3)
+def images(simulated: bool, size: int, copy: int) -> NDArray[np.uint8]:
+    """Return the paper's images themselves as copy 0, and augmented as any other."""
+    stack = radiographs.prepare(common.paper_images(simulated)[0].images, size)
+    augment = radiographs.Augmentation()
+    return augment(stack, np.random.default_rng(copy)) if copy else stack
+
+
+def features(
+    simulated: bool, size: int, cut: str, module: int, hidden: str, copy: int
+) -> NDArray[np.float32]:
+    """Return the features of one band of one copy of each image."""
+    body, stack = frozen_backbone(simulated, size, cut), images(simulated, size, copy)
+    band = seen_by(module, hidden)
+    if simulated:
+        return _compute(body, stack, band, key=None)
+    memory = joblib.Memory(
+        platformdirs.user_cache_path("ifkit") / "features", verbose=0
+    )
+    # What the band does to every grey value at every place tells one from another.
+    probe = np.arange(256, dtype=np.uint8)[:, None, None] + np.zeros_like(stack[0])
+    key = joblib.hash(band(probe)), cut, body.dtype_policy.name, pretrained.REVISION
+    return memory.cache(_compute, ignore=["body", "band"])(body, stack, band, key)
+
+
+def _compute(
+    body: "keras.Model", stack: NDArray, band: Callable, key: object
+) -> NDArray[np.float32]:
+    from ifkit.models.modular import in_batches
+
+    return in_batches(body, stack, band)
