@@ -5,6 +5,7 @@ READY := .venv/.ready
 .PHONY: book test test-site test-full lint lab fetch lock clean
 
 book: $(READY)
+	$(BIN)/ifkit fetch inception
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going --all
 
 test: lint
@@ -16,7 +17,7 @@ test-site: book
 test-full: test test-site
 	$(BIN)/pytest -m slow
 	KERAS_BACKEND=jax $(BIN)/pytest tests/test_layers.py tests/test_models.py \
-		tests/test_fuzzify_layer.py tests/test_unets.py
+		tests/test_fuzzify_layer.py tests/test_unets.py tests/test_modular.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -13,6 +13,9 @@ parts:
   - caption: U-Nets on brain MRI
     chapters:
       - glob: notebooks/3*
+  - caption: Inception on chest X-rays
+    chapters:
+      - glob: notebooks/4*
   - caption: Look up
     chapters:
       - file: book/claims

@@ -43,7 +43,7 @@ def own_book(tmp_path, monkeypatch):
 def test_every_study_runs_at_toy_size(name, tmp_path):
     main(["study", name, "--toy", "--out", str(tmp_path)])
     rows = records.read(tmp_path / f"{name}-toy.csv")
-    assert len(rows) == len(STUDIES[name].toy_runs)
+    assert rows.run.nunique() == len(STUDIES[name].toy_runs)
     assert set(rows.columns) < set(read_record(name).columns)
     scores = rows.filter(regex="^validation_(?!curve)|^dice$")
     assert scores.size
@@ -56,7 +56,7 @@ def test_the_published_record_has_the_study_s_present_settings(name):
     data = {name: downloads.checksum(name) for name in downloads.SOURCES}
     data |= {"simulated": "simulated", "ibsr": read_record("mri-best").data[0]}
     keys = [runner._key(run, data[study.dataset_of(run)]) for run in study.runs]
-    assert list(record.run) == keys
+    assert list(record.run.unique()) == keys
     assert record.commit.str.fullmatch("[0-9a-f]{12}").all()
 
 
@@ -78,6 +78,13 @@ def test_a_killed_study_resumes(tmp_path):
     rows = run_study(study, tmp_path, jobs=2)
     assert rows.square.tolist() == [0, 1, 4, 9]
     assert rows.before.tolist() == [True, True, False, False]
+
+
+@pytest.mark.usefixtures("own_book")
+def test_a_run_may_give_a_row_for_each_model(tmp_path):
+    study = replace(SQUARES, measure=lambda simulated, x: [{"y": x}, {"y": -x}])
+    run_study(replace(study, runs=study.runs[2:]), tmp_path)
+    assert run_study(study, tmp_path).y.tolist() == [0, 0, 1, -1, 2, -2, 3, -3]
 
 
 @pytest.mark.usefixtures("own_book")

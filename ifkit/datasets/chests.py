@@ -33,7 +33,7 @@ class Radiographs:
     def __getitem__(self, rows: Any) -> "Radiographs":
         columns = self.images, self.diagnoses, self.patients, self.names
         chosen = np.atleast_1d(np.arange(len(self))[rows])
-        return Radiographs(*(column[chosen] for column in columns))  # type: ignore[arg-type]
+        return Radiographs(*(column[chosen] for column in columns))
 
     def __repr__(self) -> str:
         return f"<{len(self)} radiographs of {len(set(self.patients))} patients>"

@@ -143,7 +143,13 @@ def fetch_originals(name: str) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
         unzip = pooch.Unzip([name], extract_dir=draft)
-        pooch.retrieve(url, sha256, "originals.zip", draft, unzip, progressbar=True)
+        try:
+            pooch.retrieve(url, sha256, "all.zip", draft, unzip, progressbar=True)
+        except (OSError, ValueError) as error:
+            raise OSError(
+                f"could not get {url}: {error}\n"
+                "Try again, or leave out --originals to get reduced copies."
+            ) from error
         return (Path(draft) / name).rename(folder)
 
 

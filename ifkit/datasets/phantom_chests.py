@@ -32,7 +32,8 @@ def simulated_chests(training: int = 600, unseen: int = 100) -> Chests:
 
 
 def _draw_set(side: str, size: int, seed: int) -> Radiographs:
-    rng, rows = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
+    rows: list[tuple] = []
     for number in range(size):
         if not rows or rng.random() > SECOND_IMAGE:
             patient, build = f"{side}-{number}", rng.normal(1, 0.05, 3)

@@ -102,14 +102,16 @@ def grad_cam(
 
     Grad-CAM weighs each feature map by the mean gradient of the class's score,
     here its logit less the mean of the others. Under a mean and one dense layer,
-    that gradient is the layer's own weight.
+    that gradient is the layer's own weight, but for a constant factor.
     """
     found = modules(model)
     stack = prepare(images, model.input_shape[1])
     class_labels("label", label, model.output_shape[-1])
     return np.stack(
         [
-            evidence(*module.layers, stack, band_of(model, j), label)
+            evidence(
+                module.layers[0], module.layers[1], stack, band_of(model, j), label
+            )
             for j, module in enumerate(found)
         ]
     )

@@ -91,7 +91,11 @@ def fit_head(
     """Train a head on the features of a frozen backbone."""
     features, labels = training
     steps = -(-len(labels) // batch_size)
-    arrays = {"y": labels, "batch_size": batch_size, "validation_batch_size": 4096}
+    arrays: dict[str, Any] = {
+        "y": labels,
+        "batch_size": batch_size,
+        "validation_batch_size": 4096,
+    }
     return _fit(top, features, validation, steps, rate=rate, **options, **arrays)
 
 

@@ -11,13 +11,19 @@ from ifkit.plots.charts import (
     points,
 )
 from ifkit.plots.compose import panels, slider
-from ifkit.plots.diagrams import network_diagram, neuron_diagram, unet_diagram
+from ifkit.plots.diagrams import (
+    modular_diagram,
+    network_diagram,
+    neuron_diagram,
+    unet_diagram,
+)
 from ifkit.plots.display import draw, show
 from ifkit.plots.ends import end_lines, end_points
 from ifkit.plots.pictures import (
     error_picture,
     gallery,
     label_picture,
+    overlay,
     picture,
     segmentation,
 )
@@ -43,9 +49,11 @@ __all__ = [
     "intervals",
     "label_picture",
     "line",
+    "modular_diagram",
     "network_diagram",
     "neuron_diagram",
     "note",
+    "overlay",
     "pair_path",
     "pair_points",
     "panels",

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ifkit.plots.theme import AMBER, GREY, PURPLE, SKY
+from ifkit.plots.theme import AMBER, GREY, PINK, PURPLE, SKY
 
 WIDTH = 600
 Point = tuple[float, float]
@@ -101,6 +101,31 @@ def unet_diagram(depth: int = 3, nested: bool = False, source: str = "image") ->
         )
         parts.append(_text((x, y), f"{level},{column}", 15))
     return _svg(parts, 85 + 68 * depth, top=0 if nested else 35)
+
+
+def modular_diagram() -> str:
+    """The three bands, their modules, and the integration of their answers."""
+    parts = [_text((28, 105), "X-ray", 17)]
+    bands = {"0–86": PURPLE, "87–167": AMBER, "168–255": SKY}
+    for row, (band, colour) in enumerate(bands.items()):
+        y = 35 + 70 * row
+        parts += [
+            _arrow((54, 105 + (y - 105) / 6), (84, y)),
+            _text((122, y), band, 17),
+            _arrow((160, y), (182, y)),
+            _box((232, y), "Inception", colour),
+            _arrow((282, y), (300, y)),
+            _box((350, y), "softmax", colour),
+            _arrow((400, y), (452, 105 + (y - 105) / 5)),
+        ]
+    parts += [
+        _text((502, 42), "k, ⟨μ, ν⟩", 17),
+        _arrow((502, 56), (502, 83)),
+        _box((502, 105), "integration", PINK),
+        _arrow((552, 105), (576, 105)),
+        _text((589, 105), "O", 20),
+    ]
+    return _svg(parts, 210)
 
 
 def _skip(start: Point, end: Point, arch: float) -> str:

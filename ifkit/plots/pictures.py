@@ -1,4 +1,4 @@
-"""Slices, label maps and their errors."""
+"""Images, label maps and their errors."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -45,6 +45,17 @@ def error_picture(truth: ArrayLike, prediction: ArrayLike) -> go.Figure:
     shades = np.where(true != np.asarray(prediction), 2, true > 0)
     figure = _frame(shades, [[0, "black"], [0.5, "#30343b"], [1, PINK]], 2)
     return figure.add_trace(_legend_entry("wrong", PINK))
+
+
+def overlay(image: ArrayLike, heat: ArrayLike, top: float | None = None) -> go.Figure:
+    """An image under a coarse map, which is clear at 0 and most orange at `top`."""
+    figure, values = picture(image), finite("heat", heat, 0)
+    dy, dx = np.divide(np.shape(image), values.shape)
+    scale = [[0, "rgba(230,159,0,0)"], [1, "rgba(230,159,0,0.8)"]]
+    cells = go.Heatmap(z=values.astype(np.float32), colorscale=scale, zsmooth="best")
+    cells.update(x0=(dx - 1) / 2, dx=dx, y0=(dy - 1) / 2, dy=dy, hoverinfo="skip")
+    cells.update(zmin=0, zmax=top or values.max() or 1, showscale=False)
+    return figure.add_trace(cells)
 
 
 def gallery(pictures: Mapping[str, go.Figure], columns: int = 2) -> go.Figure:

@@ -18,6 +18,11 @@ COLOURS = {
     "CSF": SKY,
     "GM": PURPLE,
     "WM": AMBER,
+    "module 1": PURPLE,
+    "module 2": AMBER,
+    "module 3": SKY,
+    "integrated": PINK,
+    "whole image": GREY,
 }
 
 _AXIS = {

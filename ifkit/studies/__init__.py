@@ -4,13 +4,16 @@ from ifkit.studies import ifdnn, mri, xray
 from ifkit.studies.compare import Difference, paired_difference
 from ifkit.studies.records import numbers, read_record
 from ifkit.studies.runner import Study, run_study
+from ifkit.studies.xray.recorded import Answers, read_answers
 
 __all__ = [
     "STUDIES",
+    "Answers",
     "Difference",
     "Study",
     "numbers",
     "paired_difference",
+    "read_answers",
     "read_record",
     "run_study",
 ]

@@ -26,13 +26,19 @@ def fingerprint() -> str:
             if path.is_file() and "__pycache__" not in path.parts:
                 digest.update(str(path.relative_to(root)).encode() + path.read_bytes())
     setting = (
-        [name for name in downloads.SOURCES if downloads.locate(name, small=True)],
+        [_state(name) for name in downloads.SOURCES],
         sorted({(d.name, d.version) for d in distributions()}),
         sys.version,
         os.environ.get("KERAS_BACKEND"),
     )
     digest.update(repr(setting).encode())
     return digest.hexdigest()[:16]
+
+
+def _state(dataset: str) -> str:
+    if downloads.holds_another_copy(dataset):
+        return "originals"
+    return "fetched" if downloads.locate(dataset, small=True) else "built-in"
 
 
 def choose_cache(app: Sphinx, config: Config) -> None:

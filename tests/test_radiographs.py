@@ -1,0 +1,183 @@
+"""Preparing, banding and augmenting radiographs, and the data set of them."""
+
+import hashlib
+import io
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage
+
+from ifkit import datasets
+from ifkit.cli import main
+from ifkit.datasets import downloads, kermany
+from ifkit.radiographs import Augmentation, bands, prepare
+
+GREYS = np.arange(256)[:, None]
+NOTHING = Augmentation(0, 0, 0)
+NAMES = [
+    "test/NORMAL/IM-0010-0001.jpeg",
+    "test/PNEUMONIA/person10_virus_35.jpeg",
+    "train/NORMAL/IM-0115-0001.jpeg",
+    "train/NORMAL/NORMAL2-IM-0115-0001-0002.jpeg",
+    "train/PNEUMONIA/person1_bacteria_1.jpeg",
+    "train/PNEUMONIA/person1_bacteria_2.jpeg",
+    "train/PNEUMONIA/person1_virus_6.jpeg",
+]
+
+
+def test_the_paper_s_bands_part_the_grey_values():
+    split = bands(GREYS)
+    seen = [np.flatnonzero(band)[[0, -1]].tolist() for band in split.T]
+    assert seen == [[1, 86], [87, 167], [168, 255]]
+    assert np.array_equal(split.sum(axis=1), GREYS[:, 0])
+    assert np.array_equal(bands(GREYS, []), GREYS)
+
+
+def test_a_window_stretches_its_band():
+    for band, ends in zip(bands(GREYS, outside="window").T, [(0, 86), (87, 167)]):  # noqa: B905
+        assert band == pytest.approx(np.interp(GREYS[:, 0], ends, [0, 255]), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "edges", [(168, 87), (87, 87), (0, 87), (256,), (1 / 3, 2 / 3)]
+)
+def test_bad_edges(edges):
+    with pytest.raises(ValueError, match="edges must list grey values"):
+        bands(GREYS, edges)
+
+
+def test_one_picture_in_any_depth_is_prepared_alike():
+    image = np.random.default_rng(0).integers(0, 256, (40, 60), np.uint8)
+    image[0, :2] = 0, 255
+    forms = [image, image.astype(np.uint16) * 16, image / 255, image.tolist()]
+    stack = prepare(forms)
+    assert stack.shape == (4, 299, 299)
+    assert (stack == stack[0]).all()
+    assert np.array_equal(prepare(image[None, ..., None]), stack[:1])
+    assert prepare([np.full((9, 9), 90, np.uint8), np.ones((9, 9))], 2)[
+        :, 0, 0
+    ].tolist() == [90, 0]
+
+
+@pytest.mark.parametrize(
+    ("images", "message"),
+    [
+        (np.zeros((9, 9)), r"single one as \[image\]"),
+        ([np.zeros((9, 9, 3))], "image 0 must have shape"),
+        ([np.eye(2), np.full((2, 2), np.nan)], "image 1 must be finite"),
+        ([], "no images"),
+    ],
+)
+def test_what_cannot_be_prepared(images, message):
+    with pytest.raises(ValueError, match=message):
+        prepare(images)
+
+
+def spots(augmentation):
+    """Where a spot 30 pixels right of the centre lands, and how bright it is."""
+    image = np.zeros((101, 121), np.uint8)
+    image[46:55, 86:95] = 100
+    copies = augmentation(np.stack([image] * 200), np.random.default_rng(0))
+    rows, columns = np.array([ndimage.center_of_mass(copy) for copy in copies]).T
+    return columns - 60 + 1j * (rows - 50), copies.max(axis=(1, 2))
+
+
+def test_each_change_reaches_its_limit_and_does_nothing_else():
+    places, greys = spots(NOTHING)
+    assert (places == 30).all() and (greys == 100).all()
+    places, _ = spots(replace(NOTHING, rotation=20))
+    assert np.abs(places) == pytest.approx(30, abs=0.2)
+    assert np.abs(np.angle(places, deg=True)).max() == pytest.approx(20, abs=0.5)
+    places, _ = spots(replace(NOTHING, scaling=0.25))
+    assert (places.real.min(), places.real.max()) == pytest.approx((24, 37.5), abs=0.3)
+    places, greys = spots(replace(NOTHING, brightness=0.25))
+    assert (places == 30).all() and (greys.min(), greys.max()) == (80, 125)
+    places, _ = spots(replace(NOTHING, mirror=0.5))
+    assert set(places) == {30, -30}
+
+
+def test_splits_keep_patients_and_duplicates_on_one_side():
+    chests = datasets.simulated_chests(300, 1).training
+    chests.images[200::5] = chests.images[:100:5]  # under other patients' names
+    drawn, rest = chests.sample(250)
+    splits = [drawn.split(index) for index in range(5)]
+    assert (len(drawn), len(rest)) == (250, 50)
+    for parts in [(drawn, rest), *splits]:
+        for key in (lambda p: p.patients, lambda p: [x.tobytes() for x in p.images]):
+            sides = [set(key(part)) for part in parts]
+            assert sum(map(len, sides)) == len(set().union(*sides))
+    for split in splits:
+        assert [len(part) for part in split] == pytest.approx([200, 25, 25], abs=5)
+    held_out = [name for split in splits for part in split[1:] for name in part.names]
+    assert sorted(held_out) == sorted(drawn.names)
+
+
+def test_the_registry_is_the_official_split():
+    sides = [file.split("/")[0] for file in downloads.registry("chest_xray")]
+    assert (sides.count("train"), sides.count("test")) == (5216, 624)
+    assert "simulated" in datasets.chest_xray().source
+
+
+def jpeg(grey, size, mode="L"):
+    file = io.BytesIO()
+    Image.new("L", size, grey).convert(mode).save(file, "JPEG")
+    return file.getvalue()
+
+
+@pytest.fixture
+def sources(tmp_path, monkeypatch, serve):
+    """Reduced copies in the mirror's own folders, and a zip of the originals."""
+    root, lines = tmp_path / "server", []
+    (root / "elsewhere").mkdir(parents=True)
+    with zipfile.ZipFile(root / "all.zip", "w") as archive:
+        for number, name in enumerate(NAMES):
+            reduced = jpeg(20 * number, (224, 224))
+            (root / "elsewhere" / name.split("/")[-1]).write_bytes(reduced)
+            lines.append([name, hashlib.sha256(reduced).hexdigest(), "elsewhere"])
+            archive.writestr(f"chest_xray/{name}", jpeg(20 * number, (500, 400), "RGB"))
+            archive.writestr(f"__MACOSX/chest_xray/{name}", "not a picture")
+        archive.writestr("chest_xray/train/NORMAL/.DS_Store", "not a picture")
+        archive.writestr("chest_xray/../../../escaped.txt", "")
+    url, content = serve(root), (root / "all.zip").read_bytes()
+    originals = f"{url}/all.zip", hashlib.sha256(content).hexdigest()
+    source = replace(downloads.SOURCES["chest_xray"], address=url, originals=originals)
+    monkeypatch.setitem(downloads.SOURCES, "chest_xray", source)
+    monkeypatch.setattr(downloads, "_lines", lambda name: lines)
+    return root
+
+
+@pytest.mark.usefixtures("sources")
+@pytest.mark.parametrize(("option", "size"), [([], 224), (["--originals"], 299)])
+def test_fetch_then_load(option, size, tmp_path):
+    main(["fetch", "chest_xray", *option])
+    main(["fetch", "chest_xray"])  # must not replace the originals
+    chests = datasets.chest_xray()
+    assert chests.real and f"{size} × {size}" in chests.source
+    assert chests.training.images[:, 9, 9].tolist() == [40, 60, 80, 100, 120]
+    assert chests.training.diagnoses.tolist() == [0, 0, 1, 1, 2]
+    assert len(set(chests.training.patients)) == 4
+    assert chests.unseen.labels.tolist() == [0, 1]
+    assert (kermany.checksum() == downloads.checksum("chest_xray")) == (not option)
+    assert not list(tmp_path.parent.glob("**/escaped.txt"))
+
+
+@pytest.mark.usefixtures("sources")
+def test_the_small_part_does_not_pass_for_the_whole():
+    main(["fetch", "chest_xray", "--small"])
+    assert len(datasets.chest_xray(small=True).training) == 2
+    for load in (datasets.chest_xray, kermany.checksum):
+        with pytest.raises(ValueError, match="run `ifkit fetch chest_xray`"):
+            load()
+    with pytest.raises(ValueError, match="is there already"):
+        downloads.fetch_originals("chest_xray")
+
+
+def test_a_corrupt_zip_leaves_nothing(sources, data_folder, capsys):
+    (sources / "all.zip").write_bytes(b"cut short")
+    with pytest.raises(SystemExit, match="1"):
+        main(["fetch", "chest_xray", "--originals"])
+    assert "again" in capsys.readouterr().err
+    assert not list(data_folder.iterdir())
