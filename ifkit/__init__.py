@@ -65,6 +65,7 @@ _LAZY_MODULES = (
     "radiographs",
     "screening",
     "studies",
+    "tables",
     "volumes",
 )
 _LAZY_CLASSES = {"IFCM": "ifkit.cmeans", "NCONN": "ifkit.nconn.estimator"}

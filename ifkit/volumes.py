@@ -16,6 +16,16 @@ EMPTY = -2.0  # what `standardize` makes of a zero
 EAR_TO_EAR = 1
 
 
+def as_axial(voxels: NDArray) -> NDArray:
+    """Turn the voxels of `io.read_volume` into axial slices."""
+    return np.moveaxis(voxels, 2, 0)
+
+
+def from_axial(slices: NDArray) -> NDArray:
+    """Undo `as_axial`, for `io.write_volume`."""
+    return np.moveaxis(slices, 0, 2)
+
+
 def scale_slices(volume: ArrayLike) -> NDArray[np.float32]:
     """Scale each slice to [0, 1] by its own darkest and brightest pixel.
 

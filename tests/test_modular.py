@@ -97,6 +97,15 @@ def test_training_moves_the_backbone_only_if_asked(fine_tune):
         assert found == pytest.approx(expected, abs=1e-6)
 
 
+def test_early_blocks_can_stay_frozen():
+    options = SMALL | {"cut": "mixed1", "edges": []}
+    network = models.modular_inception(2, fine_tune="mixed0", **options)
+    kernels = [w for w in network.trainable_weights if len(w.shape) == 4]
+    assert len(kernels) == 7  # those of mixed1
+    with pytest.raises(ValueError, match="unknown block to fine-tune after"):
+        models.modular_inception(2, fine_tune="mixed1", **options)
+
+
 def test_a_trained_model_loads_in_a_new_process(tmp_path):
     network = models.modular_inception(2, edges=[128], outside="window", **SMALL)
     train(network, copies=0, learning_rate=0.1)

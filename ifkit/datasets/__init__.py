@@ -3,6 +3,7 @@
 from ifkit.datasets.brains import TISSUES, Brains, Scan
 from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs, Split
 from ifkit.datasets.downloads import data_folder, fetch
+from ifkit.datasets.folders import RadiographFolder, radiograph_folder, scan_folder
 from ifkit.datasets.ibsr_volumes import ibsr
 from ifkit.datasets.kermany import chest_xray
 from ifkit.datasets.muscle import EMG, Recording, emg, motor_command, split
@@ -17,6 +18,7 @@ __all__ = [
     "TISSUES",
     "Brains",
     "Chests",
+    "RadiographFolder",
     "Radiographs",
     "Recording",
     "Scan",
@@ -29,6 +31,8 @@ __all__ = [
     "jrc",
     "motor_command",
     "oasis",
+    "radiograph_folder",
+    "scan_folder",
     "simulated_brains",
     "simulated_chests",
     "split",

@@ -7,8 +7,7 @@ import pooch
 
 from ifkit.datasets import downloads
 from ifkit.datasets.brains import TISSUES, Brains, Scan
-from ifkit.io import read_volume
-from ifkit.validation import class_labels
+from ifkit.io import read_labelled_volume
 
 TRAINING = ("01", "03", "04", "05", "06", "07", "08", "09", "16", "18")
 UNSEEN = ("11", "12", "13", "14", "17")
@@ -72,14 +71,6 @@ def _find(folder: Path | str | None) -> dict[str, tuple[Path, Path]]:
 
 
 def _read(subject: str, image_path: Path, labels_path: Path) -> Scan:
-    image, labels = read_volume(image_path), read_volume(labels_path)
-    if image.shape != labels.shape or not np.allclose(
-        image.affine, labels.affine, atol=0.01
-    ):
-        raise ValueError(f"{labels_path} does not line up with {image_path}")
-    tissues = class_labels(str(labels_path), labels.dataobj, len(TISSUES))
+    both = read_labelled_volume(image_path, labels_path, len(TISSUES))
     # The volumes were acquired and outlined in coronal slices.
-    coronal = [
-        np.swapaxes(a, 0, 1).copy() for a in (np.asarray(image.dataobj), tissues)
-    ]
-    return Scan(subject, *coronal)
+    return Scan(subject, *(np.swapaxes(voxels, 0, 1).copy() for voxels in both))

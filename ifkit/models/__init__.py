@@ -1,5 +1,6 @@
 """Whole networks in Keras, and the loops that train them."""
 
+from ifkit.models.diagnosis import diagnose
 from ifkit.models.estimate_callback import IFEstimate
 from ifkit.models.if_network import alternating_ifdnn, ifdnn, predict_pairs
 from ifkit.models.inception import inception_v3
@@ -9,11 +10,17 @@ from ifkit.models.ordinary import ordinary_network
 from ifkit.models.segmenter import segment, train_segmenter
 from ifkit.models.training import train
 from ifkit.models.unets import unet, unet_plus_plus
-from ifkit.models.volume_segmenter import oasis_unet, segment_volume, train_on_volumes
+from ifkit.models.volume_segmenter import (
+    oasis_unet,
+    segment_file,
+    segment_volume,
+    train_on_volumes,
+)
 
 __all__ = [
     "IFEstimate",
     "alternating_ifdnn",
+    "diagnose",
     "grad_cam",
     "ifdnn",
     "inception_v3",
@@ -23,6 +30,7 @@ __all__ = [
     "ordinary_network",
     "predict_pairs",
     "segment",
+    "segment_file",
     "segment_volume",
     "train",
     "train_modules",

@@ -43,6 +43,14 @@ def inception_v3(
     return network
 
 
+def freeze_through(network: keras.Model, block: str) -> None:
+    """Keep training away from a block, and from all that comes before it."""
+    earlier = {x.name: x for x in network.layers[:-1] if x.name in BLOCKS}
+    last = choose("block to fine-tune after", block, earlier)
+    for layer in keras.Model(network.input, last.output).layers:
+        layer.trainable = False
+
+
 def _copy_weights(stored: Any, network: keras.Model, with_top: bool) -> None:
     """Copy from PyTorch's layout. The stored batch norms all scale by 1."""
     suffix = ".conv.weight"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit.layers import IFIntegration, IntensityBands
-from ifkit.models.inception import inception_v3
+from ifkit.models.inception import freeze_through, inception_v3
 from ifkit.radiographs import EDGES, SIZE, WHITE, bands, prepare
 from ifkit.validation import class_labels, count
 
@@ -22,14 +22,15 @@ def modular_inception(
     size: int = SIZE,
     cut: str = "mixed10",
     weights: str | None = "imagenet",
-    fine_tune: bool = False,
+    fine_tune: bool | str = False,
 ) -> keras.Model:
     """Map grey values from 0 to 255, (batch, size, size, 1), to class probabilities.
 
     Its layers are named `"bands"`, `"module_1"`, `"module_2"`, ... and
     `"integration"`. Each module is an Inception v3 up to the block `cut`, frozen
-    unless `fine_tune`, under a dense softmax head. `edges=()` gives one module
-    that sees the whole image.
+    unless `fine_tune`, under a dense softmax head. With the name of an earlier block
+    for `fine_tune`, only what follows that block is trained, which is much faster.
+    `edges=()` gives one module that sees the whole image.
     """
     if count("n_classes", n_classes) < 2:
         raise ValueError("n_classes must be 2 or more: healthy and ill are two")
@@ -38,7 +39,9 @@ def modular_inception(
     split, outputs = splitter(images), []
     for band in range(split.shape[-1]):
         body = backbone(size, cut, weights)
-        body.trainable = fine_tune
+        body.trainable = bool(fine_tune)
+        if isinstance(fine_tune, str):
+            freeze_through(body.get_layer("inception"), fine_tune)
         parts = [keras.Input((size, size, 1)), body, head(n_classes, body)]
         module = keras.Sequential(parts, name=f"module_{band + 1}")
         outputs.append(module(split[..., band : band + 1]))

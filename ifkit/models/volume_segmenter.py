@@ -1,8 +1,10 @@
 """The book's best segmenter: a U-Net that sees neighbouring slices, from every side."""
 
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import keras
@@ -10,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from ifkit import io
 from ifkit.layers import SegmentationLoss
 from ifkit.models.segmenter import (
     all_background,
@@ -19,7 +22,14 @@ from ifkit.models.segmenter import (
 )
 from ifkit.patches import bounding_box
 from ifkit.validation import finite
-from ifkit.volumes import EMPTY, View, require_standard
+from ifkit.volumes import (
+    EMPTY,
+    View,
+    as_axial,
+    from_axial,
+    require_standard,
+    standardize,
+)
 
 MARGIN = (8, 8, 8)
 SHIPPED = files("ifkit.data") / "models" / "oasis-unet.keras"
@@ -89,6 +99,29 @@ def segment_volume(
         box: Any = bounding_box(view.turn(head), MARGIN)
         view.turn(mean)[box] += segment(model, view[box]) / len(views)
     return mean
+
+
+def segment_file(
+    model: keras.Model, path: Path | str, folder: Path | str
+) -> dict[str, Path]:
+    """Segment a volume's file, save NIfTI files that overlay it, and return their paths.
+
+    They are `NAME_segmentation.nii.gz` in `folder` and, if the network answers in
+    pairs, `NAME_hesitation.nii.gz`. The model must have been trained on axial slices
+    from `volumes.standardize`.
+    """
+    voxels = np.asarray(io.read_volume(path).dataobj)
+    answer = segment_volume(model, standardize(as_axial(voxels)))
+    shares = answer[..., 0] if answers_in_pairs(model) else answer
+    labels = shares.argmax(axis=-1).astype(np.min_scalar_type(shares.shape[-1]))
+    maps = {"segmentation": labels}
+    if answers_in_pairs(model):
+        maps["hesitation"] = np.clip(1 - shares.sum(axis=-1), 0, 1)
+    stem = Path(re.sub(r"\.gz$", "", str(path), flags=re.I)).stem
+    saved = {kind: Path(folder) / f"{stem}_{kind}.nii.gz" for kind in maps}
+    for kind, slices in maps.items():
+        io.write_volume(from_axial(slices), saved[kind], like=path)
+    return saved
 
 
 def _views(model: keras.Model, volume: NDArray, axes: Sequence[int]) -> list[View]:

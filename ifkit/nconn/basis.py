@@ -45,7 +45,7 @@ class Basis:
                 f"hidden={hidden} with {inputs} inputs makes more than {MAX_NEURONS} "
                 "neurons: lower hidden"
             )
-        self.inputs = inputs
+        self.inputs, self.bounds = inputs, bounds
         self._scaling = None if bounds is None else _centre_and_radius(*bounds, inputs)
 
     def __len__(self) -> int:

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from ifkit.arrays import Floats
 from ifkit.nconn import delta_rule, enclosure, selection
 from ifkit.nconn.basis import Basis, cross
-from ifkit.nconn.least_squares import Problem, blocks, half_sum_of_squares
+from ifkit.nconn.least_squares import Problem, half_sum_of_squares, outputs_at_ends
 from ifkit.neutrosophic.numbers import NsN, Range, share_range
 from ifkit.validation import choose, count, finite, positive
 
@@ -205,11 +205,7 @@ class NCONN(MultiOutputMixin, RegressorMixin, BaseEstimator):
         return x.shape[:1] + self.weights_.shape[1:]
 
     def _outputs(self, x: NsN) -> Floats:
-        ends = _ends("x", x)
-        outputs = np.empty((2, ends.shape[1], self._ends.shape[-1]))
-        for rows in blocks(ends.shape[1], len(self.basis_)):
-            outputs[:, rows] = self.basis_(ends[:, rows]) @ self._ends
-        return outputs
+        return outputs_at_ends(self.basis_, _ends("x", x), self._ends)
 
     def _targets_and_outputs(self, x: Numbers, y: Numbers) -> tuple[Floats, Floats]:
         x = self._accept(x)

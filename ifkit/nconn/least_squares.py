@@ -24,6 +24,14 @@ def blocks(samples: int, neurons: int, at_least: int = 1) -> Iterator[slice]:
     return (slice(start, start + rows) for start in range(0, samples, rows))
 
 
+def outputs_at_ends(basis: Basis, x: Floats, weights: Floats) -> Floats:
+    """Map x (2, samples, inputs) to (2, samples, outputs), a block at a time."""
+    outputs = np.empty((2, x.shape[1], weights.shape[-1]))
+    for rows in blocks(x.shape[1], len(basis)):
+        outputs[:, rows] = basis(x[:, rows]) @ weights
+    return outputs
+
+
 class Triangle(NamedTuple):
     """One end's normal form: `r @ weights[kept] = z`, with `r` upper triangular."""
 

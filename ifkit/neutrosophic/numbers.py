@@ -185,6 +185,8 @@ class NsN:
         return (self[i] for i in range(len(self)))
 
     def __array__(self, *args: Any, **kwargs: Any) -> Floats:
+        if not self._u.any():  # plain numbers, as scikit-learn's scorers need them
+            return np.array(self._c, *args, **kwargs)
         raise TypeError(
             "an NsN is not one number: take its .lower, .upper or .at(i), "
             "or join several with NsN.stack"

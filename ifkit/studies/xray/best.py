@@ -19,27 +19,25 @@ from ifkit.studies.xray import common
 AUGMENTATIONS = {
     "paper": Augmentation(),
     "strong": Augmentation(15, 0.3, 0.25, shift=0.1, stretch=0.25, gamma=0.5),
-    "strong, mirrored": Augmentation(15, 0.3, 0.25, 0.1, 0.25, 0.5, mirror=0.5),
 }
 RECIPE: dict[str, Any] = {
     "bands": 3,
     "outside": "window",
-    "size": 192,
-    "cut": "mixed7",
+    "size": 160,
+    "cut": "mixed5",
+    "frozen_through": "mixed2",
     "augmentation": "strong",
-    "batch_size": 32,
-    "learning_rate": 0.0003,
+    "batch_size": 16,
+    "learning_rate": 0.0005,
     "smoothing": 0.05,
 }
 CHANGES: dict[str, dict[str, Any]] = {
     "none": {},
+    "no block frozen": {"frozen_through": "no block"},
     "black outside a band": {"outside": "black"},
     "the paper's augmentation": {"augmentation": "paper"},
-    "mirrored too": {"augmentation": "strong, mirrored"},
-    "224 pixels, cut at mixed5": {"size": 224, "cut": "mixed5"},
-    "three times the rate": {"learning_rate": 0.001},
-    "one network, no bands": {"bands": 1},
 }
+TOY = common.TOY | {"cut": "mixed1", "frozen_through": "mixed0"}
 EPOCHS = {"paper": 12, "official": 6}  # as many steps on each
 SENSITIVITY = 0.95
 
@@ -82,7 +80,7 @@ def measure_choices(
     answer_by_model, _, facts = _fine_tune(
         simulated, seed, training, validation, recipe
     )
-    others = common.paper_images(simulated)[1]
+    others = common.paper_images(simulated)[1][::2]  # half, to save time
     plain, odd = map(answer_by_model, (others.images, disturbed(others.images)))
     return [
         {"model": name}
@@ -124,11 +122,12 @@ def _fine_tune(
     precision, options = start_keras(seed), dict(recipe)
     from ifkit import models
 
+    frozen = options.pop("frozen_through")
     model = models.modular_inception(
         2,
         edges=radiographs.EDGES if options.pop("bands") == 3 else (),
         weights=common.weights(simulated),
-        fine_tune=True,
+        fine_tune=frozen == "no block" or frozen,
         **{name: options.pop(name) for name in ("outside", "size", "cut")},
     )
     options["augmentation"] = AUGMENTATIONS[options["augmentation"]]
@@ -156,8 +155,7 @@ RUNS = [
     for seed in range(3)
 ]
 TRIALS = [
-    {"change": name, "seed": seed, "epochs": 6} | RECIPE | change
-    for seed in range(2)
+    {"change": name, "seed": 0, "epochs": 2} | RECIPE | change
     for name, change in CHANGES.items()
 ]
 STUDIES = [
@@ -167,7 +165,7 @@ STUDIES = [
         common.DATASET,
         measure_best,
         runs=RUNS,
-        toy_runs=[RUNS[3] | common.TOY],
+        toy_runs=[RUNS[3] | TOY],
     ),
     Study(
         "xray-choices",
@@ -175,6 +173,6 @@ STUDIES = [
         common.DATASET,
         measure_choices,
         runs=TRIALS,
-        toy_runs=[TRIALS[-1] | common.TOY],
+        toy_runs=[TRIALS[-1] | TOY],
     ),
 ]

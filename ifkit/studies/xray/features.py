@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import joblib
@@ -10,6 +11,7 @@ import platformdirs
 from numpy.typing import NDArray
 
 from ifkit import pretrained, radiographs
+from ifkit.io.files import replacing
 from ifkit.studies.xray import common
 
 if TYPE_CHECKING:
@@ -62,22 +64,23 @@ def features(
     simulated: bool, size: int, cut: str, module: int, hidden: str, copy: int
 ) -> NDArray[np.float32]:
     """Return the features of one band of one copy of each image."""
+    from ifkit.models.modular import in_batches
+
     body, stack = frozen_backbone(simulated, size, cut), images(simulated, size, copy)
     band = seen_by(module, hidden)
     if simulated:
-        return _compute(body, stack, band, key=None)
-    memory = joblib.Memory(
-        platformdirs.user_cache_path("ifkit") / "features", verbose=0
-    )
-    # What the band does to every grey value at every place tells one from another.
+        return in_batches(body, stack, band)
+    path = _place(stack, band, cut, body.dtype_policy.name)
+    if not path.exists():
+        found = in_batches(body, stack, band)
+        with replacing(path) as draft:
+            np.save(draft, found)
+    return np.load(path)
+
+
+def _place(stack: NDArray, band: Callable, cut: str, precision: str) -> Path:
+    """Name a file after all that its features depend on."""
+    # What a band does to every grey value at every place tells it from another.
     probe = np.arange(256, dtype=np.uint8)[:, None, None] + np.zeros_like(stack[0])
-    key = joblib.hash(band(probe)), cut, body.dtype_policy.name, pretrained.REVISION
-    return memory.cache(_compute, ignore=["body", "band"])(body, stack, band, key)
-
-
-def _compute(
-    body: "keras.Model", stack: NDArray, band: Callable, key: object
-) -> NDArray[np.float32]:
-    from ifkit.models.modular import in_batches
-
-    return in_batches(body, stack, band)
+    key = joblib.hash([stack, band(probe), cut, precision, pretrained.REVISION])
+    return platformdirs.user_cache_path("ifkit") / "features" / f"{key}.npy"

@@ -1,0 +1,15 @@
+"""Read and write users' files: tables, images and volumes."""
+
+from ifkit.io.images import is_image, read_image
+from ifkit.io.tables import read_table, write_table
+from ifkit.io.volumes import read_labelled_volume, read_volume, write_volume
+
+__all__ = [
+    "is_image",
+    "read_image",
+    "read_labelled_volume",
+    "read_table",
+    "read_volume",
+    "write_table",
+    "write_volume",
+]

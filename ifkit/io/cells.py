@@ -1,0 +1,79 @@
+"""The cells of a CSV, TSV or Excel file, as text."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+MAX_BYTES, MAX_CELLS = 100 * 10**6, 30 * 10**6
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
+SNIFFED_LINES = 40
+
+
+def read_cells(path: Path, sheet: int | str | None) -> tuple[pd.DataFrame, str]:
+    """Return the rows and columns that hold anything, by line, and the separator."""
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError("it is over the limit of 100 MB")
+    if path.suffix.lower() in WORKBOOKS:
+        cells, separator = _from_workbook(path, sheet), ""
+    else:
+        cells, separator = _from_text(path)
+    cells = cells.fillna("").astype(str).apply(lambda column: column.str.strip())
+    filled = cells != ""
+    return cells.loc[filled.any(axis=1), filled.any(axis=0)], separator
+
+
+def _from_text(path: Path) -> tuple[pd.DataFrame, str]:
+    import charset_normalizer
+    from clevercsv import Sniffer
+
+    text = str(charset_normalizer.from_path(path).best() or "")
+    # The end of a file has no title to mislead the sniffer.
+    lines = [line for line in text[-50_000:].splitlines() if line.strip(",;\t ")]
+    if not lines:
+        raise ValueError("it holds no text")
+    dialect = Sniffer().sniff("\n".join(lines[-SNIFFED_LINES:]), list(",;\t|"))
+    separator = (dialect and dialect.delimiter) or "\0"
+    reader = csv.reader(
+        io.StringIO(text, newline=None),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows = {reader.line_num: row for row in reader if row}
+    _require_size(len(rows), max(map(len, rows.values())))
+    return pd.DataFrame(list(rows.values()), list(rows)), separator
+
+
+def _from_workbook(path: Path, sheet: int | str | None) -> pd.DataFrame:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > 10 * MAX_BYTES:
+                raise ValueError("it unpacks to over the limit of 1 GB")
+    with pd.ExcelFile(path) as book:
+        for page in getattr(book.book, "worksheets", []):
+            _require_size(page.max_row or 0, page.max_column or 0)
+        names = book.sheet_names if sheet is None else [sheet]
+        options = {"header": None, "dtype": object, "keep_default_na": False}
+        pages = {name: book.parse(name, **options) for name in names}
+    used = {name: page for name, page in pages.items() if page.size}
+    if len(used) != 1:
+        found = f"tables on the sheets {list(used)}: choose one with sheet="
+        raise ValueError(f"it has {found if used else 'no table'}")
+    (cells,) = used.values()
+    return cells.map(_as_text).set_axis(cells.index + 1)
+
+
+def _as_text(value: Any) -> str:
+    # With an exponent, the point cannot pass for a mark of thousands.
+    if isinstance(value, float):
+        return f"{value:.17e}"
+    return str(value).removesuffix(" 00:00:00")
+
+
+def _require_size(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise ValueError(f"{rows} × {columns} is over the limit of 30 million cells")
