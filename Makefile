@@ -25,6 +25,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 lab: $(READY)
+	-$(BIN)/ifkit fetch --small
 	$(BIN)/jupyter-lab notebooks/01_tour.ipynb
 
 fetch: $(READY)

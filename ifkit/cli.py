@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ifkit import __version__
 from ifkit.datasets import downloads
+from ifkit.io import write_table
 from ifkit.logs import silence_tensorflow
 from ifkit.pretrained import inception_weights
 from ifkit.studies import STUDIES, records, run_study
@@ -39,9 +40,29 @@ def study(arguments: argparse.Namespace) -> None:
         print(f"published in {records.PUBLISHED}")
 
 
+def notebooks(arguments: argparse.Namespace) -> None:
+    from ifkit.course.editions import write_notebooks
+
+    options = arguments.solutions, arguments.repository
+    written, kept = write_notebooks(arguments.folder, *options)
+    print(f"wrote {len(written)} notebooks in {arguments.folder}")
+    if kept:
+        print(f"left {len(kept)} that were there already; delete one to get it anew")
+
+
+def mark(arguments: argparse.Namespace) -> None:
+    from ifkit.course import marking
+
+    if arguments.out.exists() or arguments.out.suffix.lower() != ".csv":
+        raise ValueError(f"--out must name a new .csv file, not {arguments.out}")
+    marks = marking.mark(arguments.folder, arguments.seconds)
+    write_table(marks, arguments.out)
+    print(f"marked {len(marks)} students, in {arguments.out}")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="ifkit", description="The book's data and studies."
+        prog="ifkit", description="The book's data, studies and notebooks."
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -94,6 +115,37 @@ def build_parser() -> argparse.ArgumentParser:
     command.add_argument("--fresh", action="store_true", help="set earlier rows aside")
     command.add_argument(
         "--publish", action="store_true", help="add to the book's record"
+    )
+
+    command = commands.add_parser(
+        "notebooks", help="write the student's edition; never over a file"
+    )
+    command.set_defaults(action=notebooks)
+    command.add_argument("folder", type=Path, metavar="DIR", help="where to write")
+    command.add_argument(
+        "--solutions", action="store_true", help="the teacher's edition"
+    )
+    command.add_argument(
+        "--repository",
+        metavar="URL",
+        default="",
+        help="the git address that a notebook opened alone installs ifkit from",
+    )
+
+    command = commands.add_parser(
+        "mark",
+        help="mark returned notebooks into one table",
+        description="This runs the students' code, with all your rights.",
+    )
+    command.set_defaults(action=mark)
+    command.add_argument(
+        "folder", type=Path, metavar="DIR", help="holds a subfolder for each student"
+    )
+    command.add_argument(
+        "--out", type=Path, default=Path("marks.csv"), help="the table to write"
+    )
+    command.add_argument(
+        "--seconds", type=int, default=300, help="the time limit of one cell"
     )
     return parser
 

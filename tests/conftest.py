@@ -44,7 +44,8 @@ def browser():
 
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    names = "chromium", "chromium-browser", "google-chrome"
+    chromium = next(filter(None, map(shutil.which, names)), None)
     assert chromium, "these tests need chromium on PATH"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)

@@ -58,7 +58,7 @@ def radiograph_folder(
 
 
 def scan_folder(folder: Path | str, n_classes: int) -> list[Scan]:
-    """Read each `NAME.nii.gz` with its `NAME_seg.nii.gz`, at any depth, as axial slices.
+    """Read each `NAME.nii.gz` and its `NAME_seg.nii.gz`, at any depth, axially.
 
     `.nii` and Analyze's `.hdr` serve too, as do the endings `_label`, `_labels` and
     `_mask`. The labels run from 0, the background, to `n_classes` − 1.

@@ -43,7 +43,7 @@ def _from_text(path: Path) -> tuple[pd.DataFrame, str]:
         skipinitialspace=True,
         strict=True,
     )
-    rows = {reader.line_num: row for row in reader if row}
+    rows = {reader.line_num: row for row in reader if row}  # noqa: B035 (it moves)
     _require_size(len(rows), max(map(len, rows.values())))
     return pd.DataFrame(list(rows.values()), list(rows)), separator
 

@@ -1,4 +1,4 @@
-"""What all readers and writers share: a refusal that names the file, and safe saving."""
+"""What readers and writers share: refusals that name the file, and safe saving."""
 
 import tempfile
 from collections.abc import Iterator

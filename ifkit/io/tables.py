@@ -119,7 +119,7 @@ def _pick(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
         found = [wanted] if wanted in found else found
         if len(found) != 1:
             raise ValueError(
-                f"{len(found)} of its columns are named {wanted!r}: it has {list(table)}"
+                f"it needs one column named {wanted!r}, and has {list(table)}"
             )
         picked[wanted] = table[found[0]]
     return pd.DataFrame(picked)

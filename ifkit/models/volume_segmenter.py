@@ -104,7 +104,7 @@ def segment_volume(
 def segment_file(
     model: keras.Model, path: Path | str, folder: Path | str
 ) -> dict[str, Path]:
-    """Segment a volume's file, save NIfTI files that overlay it, and return their paths.
+    """Segment a volume's file into NIfTI files that overlay it; return their paths.
 
     They are `NAME_segmentation.nii.gz` in `folder` and, if the network answers in
     pairs, `NAME_hesitation.nii.gz`. The model must have been trained on axial slices

@@ -8,14 +8,14 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from ifkit.pairs import IFP
-from ifkit.plots.theme import COLOURS, TEMPLATE
+from ifkit.plots.theme import COLOURS, TEMPLATE, as_text
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Scatter:
     """A curve. `style` is plotly's for a line: `color`, `dash`, `width`, `shape`."""
     name, style = _named(name, {"width": 2.5, **style})
     return go.Scatter(
-        x=x, y=y, name=name, showlegend=bool(name), mode="lines", line=style
+        x=_ticks(x), y=y, name=name, showlegend=bool(name), mode="lines", line=style
     )
 
 
@@ -23,14 +23,14 @@ def points(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Scatt
     """Markers. `style` is plotly's for a marker: `color`, `size`, `symbol`."""
     name, style = _named(name, {"size": 7, **style})
     return go.Scatter(
-        x=x, y=y, name=name, showlegend=bool(name), mode="markers", marker=style
+        x=_ticks(x), y=y, name=name, showlegend=bool(name), mode="markers", marker=style
     )
 
 
 def bars(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Bar:
     """Upright bars, styled like `points`."""
     name, style = _named(name, {"line_width": 0, **style})
-    return go.Bar(x=x, y=y, name=name, showlegend=bool(name), marker=style)
+    return go.Bar(x=_ticks(x), y=y, name=name, showlegend=bool(name), marker=style)
 
 
 def degree_lines(x: ArrayLike, pairs: IFP) -> list[go.Scatter]:
@@ -52,14 +52,22 @@ def heatmap(
     x: ArrayLike, y: ArrayLike, z: ArrayLike, name: str, **options: Any
 ) -> go.Heatmap:
     """Values `z[row, column]` as colours, with a colour bar called `name`."""
-    bar = {"title": {"text": name, "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    bar = {
+        "title": {"text": as_text(name), "side": "right"},
+        "thickness": 12,
+        "outlinewidth": 0,
+    }
     trace = go.Heatmap(x=x, y=y, z=np.asarray(z, np.float32), name=name, colorbar=bar)
     return trace.update({"colorscale": "Cividis", "hoverongaps": False, **options})
 
 
 def chart(traces: Sequence[Any], x: str, y: str, **layout: Any) -> go.Figure:
     """Put traces on axes labelled `x` and `y`. `layout` is plotly's: `yaxis_range`."""
-    base = {"height": 360, "xaxis_title_text": x, "yaxis_title_text": y}
+    base = {
+        "height": 360,
+        "xaxis_title_text": as_text(x),
+        "yaxis_title_text": as_text(y),
+    }
     return go.Figure(list(traces), {"template": TEMPLATE, **base}).update_layout(layout)
 
 
@@ -79,6 +87,10 @@ def note(figure: go.Figure, text: str, x: float = 1, y: float = 1) -> go.Figure:
     )
 
 
+def _ticks(x: Any) -> Any:
+    return list(map(as_text, x)) if isinstance(next(iter(x), None), str) else x
+
+
 def _named(name: str, style: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     name = name.replace("_", " ")
-    return name, {"color": COLOURS.get(name), **style}
+    return as_text(name), {"color": COLOURS.get(name), **style}

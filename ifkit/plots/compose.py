@@ -7,7 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
-from ifkit.plots.theme import GREY, INK, TEMPLATE
+from ifkit.plots.theme import GREY, INK, TEMPLATE, as_text
 
 SLIDER_HEIGHT = 90
 
@@ -122,13 +122,18 @@ def _changing(versions: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _heading(title: str) -> dict[str, Any]:
     place = {"x": 0.5, "y": 1, "xref": "x domain", "yref": "y domain"}
-    return {"text": f"<b>{title}</b>", "yanchor": "bottom", "showarrow": False, **place}
+    return {
+        "text": f"<b>{as_text(title)}</b>",
+        "yanchor": "bottom",
+        "showarrow": False,
+        **place,
+    }
 
 
 def _label(i: int, values: Sequence[Any]) -> str:
     value = values[i]
     if isinstance(value, str):
-        return f"{value.replace('_', ' ')} ({i + 1} of {len(values)})"
+        return f"{as_text(value).replace('_', ' ')} ({i + 1} of {len(values)})"
     return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ifkit.datasets.brains import TISSUES
 from ifkit.plots.charts import chart
 from ifkit.plots.compose import panels
-from ifkit.plots.theme import COLOURS, PINK, TEMPLATE
+from ifkit.plots.theme import COLOURS, PINK, TEMPLATE, as_text
 from ifkit.validation import class_labels, finite, positive
 
 LEVELS = 63  # as many as the eye tells apart, and light on a page
@@ -99,5 +99,10 @@ def _frame(shades: np.ndarray, scale: list[Any], top: int) -> go.Figure:
 def _legend_entry(name: str, colour: str) -> go.Scatter:
     marker = {"color": colour, "symbol": "square", "size": 12}
     return go.Scatter(
-        x=[None], y=[None], name=name, mode="markers", marker=marker, showlegend=True
+        x=[None],
+        y=[None],
+        name=as_text(name),
+        mode="markers",
+        marker=marker,
+        showlegend=True,
     )

@@ -1,5 +1,7 @@
 """Colours that stay apart for colour-blind readers, on white and on black."""
 
+from html import escape
+
 import plotly.graph_objects as go
 
 GREY, INK = "#8a8f98", "#222832"
@@ -47,3 +49,8 @@ TEMPLATE = go.layout.Template(
         "yaxis": _AXIS,
     }
 )
+
+
+def as_text(name: object) -> str:
+    """Keep plotly from reading a name as HTML or as LaTeX."""
+    return escape(str(name), quote=False).replace("$", "&#36;")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ifkit.pairs import IFP
 from ifkit.plots.charts import chart, line, points
-from ifkit.plots.theme import COLOURS, GREY
+from ifkit.plots.theme import COLOURS, GREY, as_text
 
 HOVER = "μ = %{x:.3f}<br>ν = %{y:.3f}<br>π = %{customdata:.3f}"
 
@@ -49,7 +49,10 @@ def pair_points(
         np.ravel(pairs.mu), np.ravel(pairs.nu), name, **{"size": 11, **style}
     )
     if labels is not None:
-        trace.update(mode="markers+text", text=labels, textposition=position)
+        text = (
+            as_text(labels) if isinstance(labels, str) else list(map(as_text, labels))
+        )
+        trace.update(mode="markers+text", text=text, textposition=position)
     return _with_hover(trace, pairs).update(cliponaxis=False)
 
 

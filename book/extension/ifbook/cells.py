@@ -11,6 +11,8 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
+from ifkit.course.editions import SOLUTION
+
 # A box's tag, and the theme's class that gives it a colour and an icon.
 BOXES = {
     "overview": "seealso",
@@ -27,7 +29,6 @@ FOLDS = {
     "solution": ("hide-cell", "the solution"),
     "check": ("hide-cell", "the check"),
 }
-SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.M | re.S)
 
 
 def as_box(cell: NotebookNode, tag: str, starter: str) -> str:
@@ -60,6 +61,8 @@ def dress(app: Sphinx, docname: str, source: list[str]) -> None:
         for tag in list(cell.metadata.get("tags", [])):
             if tag in BOXES:
                 cell.source = as_box(cell, tag, starter_code(following))
+            elif tag == "setup":
+                cell.metadata.tags.append("remove-cell")
             elif tag in FOLDS and cell.cell_type == "code":
                 fold, what = FOLDS[tag]
                 cell.metadata.tags.append(fold)

@@ -24,6 +24,8 @@ RECIPE: dict[str, Any] = {
     "batch_size": 32,
     "learning_rate": 0.003,
 }
+# An earlier block sees a smaller part of the image, so its maps say more of where.
+EARLY = {"size": 160, "cut": "mixed5"}
 SPLITS = range(5)
 
 
@@ -136,7 +138,7 @@ PAPER = [
     for seed in SPLITS
 ]
 BANDS = [
-    {"hidden": hidden, "seed": seed, "copies": 0} | RECIPE
+    {"hidden": hidden, "seed": seed, "copies": 0} | RECIPE | EARLY
     for hidden in MASKS
     for seed in SPLITS
 ]

@@ -1,6 +1,7 @@
 // Draws each plotly figure from its JSON, in the page's theme and at its width.
 (() => {
   const NARROW = 520;
+  const PRINTED = 640; // pixels between the margins of a sheet
   const PALETTES = {
     light: { ink: "#222832", grid: "#e3e6ea", control: "#f3f4f5" },
     dark: { ink: "#ced6dd", grid: "#39414b", control: "#48566b" },
@@ -42,6 +43,7 @@
       old.remove();
     }
     box.style.minHeight = `${figure.layout.height}px`;
+    box.style.setProperty("--print-zoom", Math.min(1, PRINTED / box.clientWidth));
     box.append(canvas);
     await Plotly.newPlot(canvas, figure);
     box.dataset.drawn = document.documentElement.dataset.theme;

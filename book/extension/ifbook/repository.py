@@ -1,0 +1,72 @@
+"""The repository's address, and the launch buttons and downloads that need it."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from ifkit.course.editions import standalone, to_json
+
+# Colab opens a notebook by itself, so its copies must carry the address.
+COLAB_BRANCH = "colab"
+ON_GITHUB = re.compile(
+    r"(?:\w+://)?(?:[^@/]+@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
+
+
+def address(checkout: Path) -> str:
+    """Return the address on GitHub, without credentials, or "" if there is none."""
+    command = ["git", "remote", "get-url", "origin"]
+    found = os.environ.get("IFKIT_REPOSITORY")
+    if found and not ON_GITHUB.fullmatch(found):
+        raise ValueError("IFKIT_REPOSITORY must be like https://github.com/OWNER/NAME")
+    if found is None and (checkout / ".git").exists():
+        found = subprocess.run(
+            command, cwd=checkout, capture_output=True, text=True
+        ).stdout
+    match = ON_GITHUB.fullmatch((found or "").strip())
+    return f"https://github.com/{match[1]}" if match else ""
+
+
+def add_buttons(app: Sphinx, config: Config) -> None:
+    if url := address(Path(app.srcdir)):
+        config.html_theme_options |= {
+            "repository_url": url,
+            "repository_branch": "HEAD",
+            "use_repository_button": True,
+            "launch_buttons": {
+                "notebook_interface": "jupyterlab",
+                "binderhub_url": "https://mybinder.org",
+                "colab_url": "https://colab.research.google.com",
+            },
+        }
+
+
+def point_colab_at_its_branch(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    for group in context.get("header_buttons", []):
+        for button in group.get("buttons", []):
+            if button.get("text") == "Colab":
+                button["url"] = button["url"].replace("/HEAD/", f"/{COLAB_BRANCH}/")
+
+
+def fit_downloads(app: Sphinx, error: Exception | None) -> None:
+    url = app.config.html_theme_options.get("repository_url", "")
+    for path in Path(app.outdir).glob("_sources/**/*.ipynb"):
+        source = Path(app.srcdir) / path.relative_to(Path(app.outdir) / "_sources")
+        if source.exists():
+            path.write_text(
+                to_json(standalone(json.loads(source.read_bytes()), url)), "utf-8"
+            )
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", add_buttons, priority=400)
+    app.connect("html-page-context", point_colab_at_its_branch, priority=900)
+    app.connect("build-finished", fit_downloads)

@@ -1,0 +1,86 @@
+"""The notebooks for students and for teachers, made from the book's own."""
+
+import json
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ifkit.io.files import replacing
+
+Notebook = dict[str, Any]
+
+SOURCE = Path(str(files("ifkit.notebooks")))
+SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.M | re.S)
+BLANK = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
+# The book's other pages do not travel with the notebooks.
+PAGE_LINK = re.compile(r"\[([^\]]+)\]\(\.\./book/[^)]+\)")
+
+
+def book_notebooks() -> dict[str, Notebook]:
+    """Return each chapter and assignment, by its path in the book's folder."""
+    paths = [
+        *sorted(SOURCE.glob("*.ipynb")),
+        *sorted(SOURCE.glob("assignments/*.ipynb")),
+    ]
+    return {p.relative_to(SOURCE).as_posix(): json.loads(p.read_bytes()) for p in paths}
+
+
+def write_notebooks(
+    folder: Path | str, solutions: bool = False, repository: str = ""
+) -> tuple[list[Path], list[Path]]:
+    """Write the student's edition or the teacher's; return the new and the old files.
+
+    A file that is there already is never touched. With the address of a git
+    `repository`, a notebook that is opened alone installs ifkit from there.
+    """
+    written, kept = [], []
+    for name, notebook in book_notebooks().items():
+        path = Path(folder).expanduser() / name
+        if path.is_symlink() or path.exists():
+            kept.append(path)
+            continue
+        edition = standalone(notebook if solutions else blanked(notebook), repository)
+        with replacing(path) as draft:
+            draft.write_text(to_json(edition), "utf-8")
+        written.append(path)
+    return written, kept
+
+
+def blanked(notebook: Notebook) -> Notebook:
+    """Take out each solution and written answer, and unfold its cell."""
+
+    def blank(cell: dict[str, Any]) -> dict[str, Any]:
+        if tag(cell) not in ("solution", "answer"):
+            return cell
+        code = SOLUTION.sub(BLANK, "".join(cell["source"]))
+        metadata = {k: v for k, v in cell["metadata"].items() if k != "jupyter"}
+        source = code if tag(cell) == "solution" else "YOUR ANSWER HERE"
+        return cell | {"source": source, "metadata": metadata}
+
+    return notebook | {"cells": list(map(blank, notebook["cells"]))}
+
+
+def standalone(notebook: Notebook, repository: str) -> Notebook:
+    """Fit a notebook for life away from the book."""
+    # The address goes into a line that a shell runs.
+    if not re.fullmatch(r"([a-z+]+://[\w@:/.~+%-]+)?", repository):
+        raise ValueError(
+            f"a repository's address is like https://HOST/NAME: got {repository!r}"
+        )
+
+    def fitted(cell: dict[str, Any]) -> dict[str, Any]:
+        source = PAGE_LINK.sub(r"\1", "".join(cell["source"]))
+        if tag(cell) == "setup":
+            source = source.replace('REPOSITORY = ""', f'REPOSITORY = "{repository}"')
+        return cell | {"source": source.splitlines(keepends=True)}
+
+    return notebook | {"cells": list(map(fitted, notebook["cells"]))}
+
+
+def tag(cell: dict[str, Any]) -> str | None:
+    return next(iter(cell["metadata"].get("tags", [])), None)
+
+
+def to_json(notebook: Notebook) -> str:
+    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
