@@ -5,6 +5,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike
 
 from ifkit.arrays import Floats
+from ifkit.blocks import each_row
 from ifkit.formulas import SLACK
 from ifkit.pairs import IFP, require_pairs
 from ifkit.validation import finite
@@ -22,9 +23,21 @@ def ifwa(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:
     require_pairs(a=a)
     axis = normalize_axis_index(axis, a.ndim)
     shares = _shares(weights, a.shape[axis])
-    mu = 1 - _geometric_mean(1 - a.mu, shares, axis)
-    # A small weight magnifies the rounding of a pair on the edge μ + ν = 1.
-    return IFP(mu, np.minimum(_geometric_mean(a.nu, shares, axis), 1 - mu))
+    degrees = [
+        x if axis == a.ndim - 1 else np.moveaxis(x, axis, -1) for x in (a.mu, a.nu)
+    ]
+    if not shares.all():  # 0 · log 0 would be NaN
+        degrees, shares = [x[..., shares > 0] for x in degrees], shares[shares > 0]
+
+    def average(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            not_mu, nu = np.exp(np.log(1 - mu) @ shares), np.exp(np.log(nu) @ shares)
+        # A small weight magnifies the rounding of a pair on the edge μ + ν = 1.
+        return 1 - not_mu, np.minimum(nu, not_mu)
+
+    return IFP._trusted(
+        *(each_row(average, *degrees) if a.ndim > 1 else average(*degrees))
+    )
 
 
 def ifwg(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:
@@ -53,10 +66,3 @@ def _shares(weights: ArrayLike | None, length: int) -> Floats:
             f"weights must sum to 1, got {shares.sum():.7g}: divide them by their sum"
         )
     return shares
-
-
-def _geometric_mean(x: Floats, shares: Floats, axis: int) -> Floats:
-    if not shares.all():  # 0 · log 0 would be NaN
-        x, shares = x.compress(shares > 0, axis), shares[shares > 0]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.exp(np.moveaxis(np.log(x), axis, -1) @ shares)

@@ -24,20 +24,33 @@ class Connective:
         """Merge the bias with what `reduce` made of `inputs` synapses."""
         return self.combine(merged, bias)
 
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        """The derivative of `combine` in x. The built-in ones are symmetric."""
+        raise NotImplementedError
+
 
 class ProbabilisticSum(Connective):
     def reduce(self, x: Tensor, axis: int) -> Tensor:
         return 1 - namespace(x).prod(1 - x, axis=axis)
+
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return 1 - y
 
 
 class Maximum(Connective):
     def reduce(self, x: Tensor, axis: int) -> Tensor:
         return namespace(x).max(x, axis=axis)
 
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return (1 + namespace(x).sign(x - y)) / 2
+
 
 class Mean(Connective):
     def reduce(self, x: Tensor, axis: int) -> Tensor:
         return namespace(x).mean(x, axis=axis)
+
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return 0.5
 
 
 class PooledMean(Mean):
@@ -50,10 +63,16 @@ class Minimum(Connective):
     def reduce(self, x: Tensor, axis: int) -> Tensor:
         return namespace(x).min(x, axis=axis)
 
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return MAXIMUM.slope(y, x)
+
 
 class Product(Connective):
     def reduce(self, x: Tensor, axis: int) -> Tensor:
         return namespace(x).prod(x, axis=axis)
+
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return y
 
 
 PROBABILISTIC_SUM = ProbabilisticSum(lambda x, y: x + y - x * y)

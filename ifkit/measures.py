@@ -3,6 +3,7 @@
 import numpy as np
 
 from ifkit.arrays import Floats
+from ifkit.blocks import each_number
 from ifkit.pairs import IFP, require_pairs
 from ifkit.validation import choose
 
@@ -22,12 +23,21 @@ def distance(
     """
     require_pairs(a=a, b=b)
     size = choose("metric", metric, {"euclidean": np.square, "hamming": np.abs})
-    mu_gap, nu_gap = a.mu - b.mu, a.nu - b.nu
-    total = size(mu_gap) + size(nu_gap)
-    if hesitation:
-        total += size(mu_gap + nu_gap)
-    half = np.minimum(total / 2, 1)
-    return np.sqrt(half) if metric == "euclidean" else half
+
+    def between(
+        mu: Floats, nu: Floats, other_mu: Floats, other_nu: Floats
+    ) -> list[Floats]:
+        mu_gap, nu_gap = mu - other_mu, nu - other_nu
+        total = size(mu_gap)
+        total += size(nu_gap)
+        if hesitation:
+            mu_gap += nu_gap
+            total += size(mu_gap)
+        total *= 0.5
+        half = np.minimum(total, 1.0)
+        return [np.sqrt(half) if metric == "euclidean" else half]
+
+    return each_number(between, a.mu, a.nu, b.mu, b.nu)[0]
 
 
 def similarity(

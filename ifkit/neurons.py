@@ -51,7 +51,7 @@ def neuron(
     samples = p.reshape(-1, len(w))
     mu, nu = np.empty((2, len(samples), len(b)))
     rows = max(BLOCK // w.mu.size, 1)
-    if _has_shortcut(joins.phi, merges.phi):
+    if has_shortcut(joins.phi, merges.phi):
         rows = max(len(samples), 1)
     for start in range(0, len(samples), rows):
         block = slice(start, start + rows)
@@ -66,7 +66,7 @@ def summate(
     """The summator's output for one degree, μ or ν, on arrays or tensors."""
     xp = namespace(p)
     inputs = w.shape[0]
-    if not _has_shortcut(synapse, summator):
+    if not has_shortcut(synapse, summator):
         each_p = xp.expand_dims(p, -1)
         synapses = synapse.combine(w, each_p)
         if type(synapse) is Connective:  # a user's function may ignore an argument
@@ -82,7 +82,7 @@ def summate(
     return summator.add_bias(merged, b, inputs)
 
 
-def _has_shortcut(synapse: Connective, summator: Connective) -> bool:
+def has_shortcut(synapse: Connective, summator: Connective) -> bool:
     """Whether the layer can be had without forming every synapse of every sample.
 
     One built-in connective in both places lets weights and inputs merge apart,

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit.arrays import Floats, first_index, format_together
+from ifkit.blocks import BLOCK, each_number
+from ifkit.connectives import MAXIMUM, MINIMUM, Binary
 from ifkit.formulas import BUILT_IN, outside_triangle
 from ifkit.validation import common_shape, finite, real
 
 # Degrees closer than this compare as equal, so that rounding breaks no law.
 DECIMALS = 12
 TOLERANCE = 10.0**-DECIMALS
+_FLOAT, _LARGEST = np.float64, np.maximum.reduce
 
 
 class IFP:
@@ -38,10 +41,16 @@ class IFP:
     _nu: Floats
 
     def __init__(self, mu: ArrayLike, nu: ArrayLike) -> None:
+        if type(mu) is type(nu) is float and mu >= 0 <= nu and mu + nu <= 1:  # type: ignore[operator]
+            self._mu, self._nu = _FLOAT(mu), _FLOAT(nu)  # type: ignore[assignment]
+            return
         mu, nu = real("mu", mu), real("nu", nu)
         if mu.shape != nu.shape:
             shape = common_shape(mu=mu, nu=nu)
             mu, nu = np.broadcast_to(mu, shape), np.broadcast_to(nu, shape)
+        if mu.size and _inside(mu, nu):
+            self._keep(mu.copy()[()], nu.copy()[()])
+            return
         bad = outside_triangle(mu, nu)
         if bad.any():
             index, place = first_index(bad)
@@ -53,7 +62,8 @@ class IFP:
 
     def _keep(self, mu: Floats, nu: Floats) -> None:
         if mu.ndim:
-            mu.flags.writeable = nu.flags.writeable = False
+            mu.setflags(write=False)
+            nu.setflags(write=False)
         self._mu, self._nu = mu, nu
 
     @classmethod
@@ -147,9 +157,10 @@ class IFP:
     def _apply(self, formula: str, other: object) -> IFP:
         if not isinstance(other, IFP):
             return NotImplemented
-        phi, psi = BUILT_IN[formula]
-        mu, nu = phi.combine(self._mu, other._mu), psi.combine(self._nu, other._nu)
-        return self._trusted(*_trim(mu, nu))
+        degrees = self._mu, self._nu, other._mu, other._nu
+        if type(self._mu) is type(other._mu) is _FLOAT:
+            return self._trusted(*_ON_ONE_PAIR[formula](*degrees))
+        return self._trusted(*each_number(_ON_ARRAYS[formula], *degrees))
 
     def __add__(self, other: IFP) -> IFP:
         return self._apply("strongly_optimistic", other)
@@ -202,11 +213,47 @@ class IFP:
 
 def _trim(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
     """Take back what rounding pushed over μ + ν = 1, before a chain can magnify it."""
-    over = mu + nu > 1
-    if over.any():
+    total = mu + nu
+    if (total if type(total) is _FLOAT else _LARGEST(total, None, initial=0)) > 1:
         mu = np.minimum(mu, 1)
-        nu = np.where(over, 1 - mu, nu)[()]
+        nu = np.where(total > 1, 1 - mu, nu)[()]
     return mu, nu
+
+
+def _inside(mu: Floats, nu: Floats) -> bool:
+    """Whether all pairs are valid as they stand. A NaN spreads, and fails the test."""
+
+    def extremes(mu: Floats, nu: Floats) -> list[Floats]:
+        return [np.minimum(mu.min(), nu.min()), (mu + nu).max()]
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        flat = mu.reshape(-1), nu.reshape(-1)
+        found = (
+            extremes(*(x[i : i + BLOCK] for x in flat))
+            for i in range(0, mu.size, BLOCK)
+        )
+        return all(low >= 0 and high <= 1 for low, high in found)
+
+
+def _operation(phi: Binary, psi: Binary, rounds: bool) -> Callable[..., Any]:
+    """A formula on the degrees of two pairs. A maximum and a minimum round nothing."""
+    if rounds:
+        return lambda a, b, c, d: _trim(phi(a, c), psi(b, d))
+    return lambda a, b, c, d: (phi(a, c), psi(b, d))
+
+
+def _operations(maximum: Binary, minimum: Binary) -> dict[str, Callable[..., Any]]:
+    exact = {MAXIMUM: maximum, MINIMUM: minimum}
+    return {
+        name: _operation(
+            *(exact.get(c, c.combine) for c in (phi, psi)), phi not in exact
+        )
+        for name, (phi, psi) in BUILT_IN.items()
+    }
+
+
+# NumPy's maximum takes ten times as long as Python's on a single number.
+_ON_ARRAYS, _ON_ONE_PAIR = _operations(np.maximum, np.minimum), _operations(max, min)
 
 
 def require_pairs(**arguments: object) -> None:

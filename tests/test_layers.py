@@ -10,8 +10,10 @@ from scipy import special
 from support import PAPER, literal_layer, random_pairs
 from test_fuzzification import ORACLES, X
 
-from ifkit import IFP, Sugeno, Yager, neuron
+from ifkit import FORMULAS, IFP, Sugeno, Yager, neuron
+from ifkit.formulas import BUILT_IN
 from ifkit.layers import ChebyshevBasis, IFDense
+from ifkit.layers.in_turn import merge_in_turn
 from ifkit.nconn import Basis
 
 COMBINATIONS = list(product(PAPER, [*PAPER, "pooled_average"]))
@@ -150,3 +152,78 @@ def test_another_number_of_inputs_is_refused():
     layer(np.zeros((1, 3, 2)))
     with pytest.raises(ValueError, match="incompatible"):
         layer(np.zeros((1, 4, 2)))
+
+
+def value_and_gradients(function, *arrays):
+    """Of the weighted sum of a function's result, by the backend's own autodiff."""
+    tensors = [keras.ops.convert_to_tensor(x) for x in arrays]
+
+    def total(*inputs):
+        result = function(*inputs)
+        return keras.ops.sum(result * keras.ops.arange(1.0, result.shape[-1] + 1))
+
+    if keras.backend.backend() == "jax":
+        import jax
+
+        gradients = jax.grad(total, range(len(tensors)))(*tensors)
+    elif keras.backend.backend() == "torch":
+        import torch
+
+        gradients = torch.autograd.grad(
+            total(*(x.requires_grad_() for x in tensors)), tensors
+        )
+    else:
+        import tensorflow as tf
+
+        with tf.GradientTape() as tape:
+            tape.watch(tensors)
+            value = total(*tensors)
+        gradients = map(tf.convert_to_tensor, tape.gradient(value, tensors))
+    return [keras.ops.convert_to_numpy(x) for x in (function(*tensors), *gradients)]
+
+
+@pytest.mark.parametrize("summator", FORMULAS)
+@pytest.mark.parametrize("synapse", FORMULAS)
+def test_the_loops_give_the_values_and_slopes_of_the_literal_form(synapse, summator):
+    join, merge = BUILT_IN[synapse].phi, BUILT_IN[summator].phi
+    rng = np.random.default_rng(0)
+    p, w = rng.uniform(0.05, 0.95, (2, 2, 5)), rng.uniform(0.05, 0.95, (5, 3))
+    p[0, 0, 0], p[1, 1, 2] = 0, 1  # one factor of a product is then 0
+
+    def literal(p, w):
+        return merge.reduce(join.combine(w, p[..., None]), -2)
+
+    def differences(x, function):
+        steps = 1e-7 * np.eye(x.size).reshape(-1, *x.shape)
+        gaps = [(function(x + h) - function(x - h)) @ [1, 2, 3] for h in steps]
+        return np.reshape([gap.sum() / 2e-7 for gap in gaps], x.shape)
+
+    found = value_and_gradients(
+        lambda p, w: merge_in_turn(p, w, join, merge), np.float32(p), np.float32(w)
+    )
+    slopes = (
+        differences(p, lambda x: literal(x, w)),
+        differences(w, lambda x: literal(p, x)),
+    )
+    for ours, expected in zip(found, (literal(p, w), *slopes), strict=True):
+        np.testing.assert_allclose(ours, expected, atol=2e-5)
+
+
+@pytest.mark.parametrize("xla", [False, True])
+@pytest.mark.parametrize("summator", ["optimistic", "average", "strongly_optimistic"])
+def test_a_wide_layer_is_the_neuron_and_trains_on_any_batch(summator, xla):
+    if xla and keras.backend.backend() == "torch":
+        pytest.skip("XLA is not PyTorch's")
+    keras.utils.set_random_seed(0)
+    layer, p = IFDense(3, "pessimistic", summator, "linear"), random_pairs(0, 7, 12)
+    model = keras.Sequential([keras.Input((12, 2)), IFDense(12), layer])
+    model.compile("adam", "mse", jit_compile=xla)
+    losses = model.fit(p.to_array(), np.zeros((7, 3, 2)), 4, 5, verbose=0).history[
+        "loss"
+    ]
+    assert losses[-1] < losses[0]
+    w, b = layer.kernel_pairs, layer.bias_pairs
+    expected = literal_layer(p, w, b, "pessimistic", summator)
+    np.testing.assert_allclose(
+        keras.ops.convert_to_numpy(layer(p.to_array())), expected, atol=1e-6
+    )

@@ -7,14 +7,17 @@ import numpy as np
 from keras import ops
 
 from ifkit.arrays import Tensor
+from ifkit.connectives import Connective
 from ifkit.formulas import FormulaLike, get_formula
-from ifkit.neurons import summate
+from ifkit.layers.in_turn import merge_in_turn
+from ifkit.neurons import has_shortcut, summate
 from ifkit.pairs import IFP
 from ifkit.transfers import FIXED_TRANSFERS, learned_logits
 from ifkit.validation import choose, count
 
 # The default formulas shrink a signal about sixfold a layer; this more than undoes it.
 INITIAL_GAIN = 10.0
+FEW_INPUTS = 8  # up to so many, all synapses at once are quicker than a loop
 
 
 @keras.saving.register_keras_serializable(package="ifkit")
@@ -103,7 +106,7 @@ class IFDense(keras.layers.Layer):
     def _summate(self, pairs: Tensor) -> list[Tensor]:
         w, b = ops.softmax(self.kernel), ops.softmax(self.bias)
         return [
-            summate(
+            _one_degree(
                 pairs[..., k], w[..., k], b[..., k], self._joins[k], self._merges[k]
             )
             for k in (0, 1)
@@ -119,6 +122,15 @@ class IFDense(keras.layers.Layer):
             raise ValueError("the layer has no weights yet: call it, or build it")
         logits = ops.cast(getattr(self, name), "float32")
         return IFP.from_array(ops.convert_to_numpy(ops.softmax(logits))[..., :2])
+
+
+def _one_degree(
+    p: Tensor, w: Tensor, b: Tensor, synapse: Connective, summator: Connective
+) -> Tensor:
+    inputs, users_own = w.shape[0], Connective in (type(synapse), type(summator))
+    if inputs <= FEW_INPUTS or users_own or has_shortcut(synapse, summator):
+        return summate(p, w, b, synapse, summator)
+    return summator.add_bias(merge_in_turn(p, w, synapse, summator), b, inputs)
 
 
 def _alternating_gain(shape: tuple[int, ...], dtype: str) -> Tensor:

@@ -1,0 +1,33 @@
+"""Long arrays go through in blocks and threads, and must come out as short ones do."""
+
+import numpy as np
+import pytest
+from support import PAPER, is_valid, random_pairs
+
+from ifkit import IFP, blocks, distance, ifwa
+
+ROWS = [blocks.BLOCK // 7 + 5, blocks.THREADS_FROM // 7 + 5]
+
+
+@pytest.mark.parametrize("rows", ROWS)
+def test_operations_on_long_arrays(rows):
+    a, b = random_pairs(0, rows, 7), random_pairs(1, rows, 7)
+    turned = IFP(*(np.asfortranarray(x) for x in (b.mu, b.nu)))[::-1][::-1]
+    for result, name in [(a + turned, "strongly_optimistic"), (a @ b, "average")]:
+        expected = PAPER[name](a.mu, a.nu, b.mu, b.nu)
+        np.testing.assert_allclose((result.mu, result.nu), expected, atol=1e-15)
+        assert is_valid(result)
+    assert np.array_equal((a & b).nu, np.maximum(a.nu, b.nu))
+    gaps = np.stack([a.mu - b.mu, a.nu - b.nu, a.pi - b.pi])
+    np.testing.assert_allclose(distance(a, b), np.linalg.norm(gaps, axis=0) / 2**0.5)
+    for axis in (0, 1):
+        expected = np.prod(a.nu ** (1 / a.shape[axis]), axis)
+        np.testing.assert_allclose(ifwa(a, axis=axis).nu, expected)
+
+
+@pytest.mark.parametrize("bad", [np.nan, -0.1, 0.9, np.inf])
+def test_one_bad_pair_in_the_last_block(bad):
+    nu = np.full(3 * blocks.BLOCK + 1, 0.2)
+    nu[-1] = bad
+    with pytest.raises(ValueError, match=f"at index {len(nu) - 1}"):
+        IFP(0.5, nu)
