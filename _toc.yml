@@ -16,12 +16,19 @@ parts:
   - caption: Inception on chest X-rays
     chapters:
       - glob: notebooks/4*
+  - caption: Your own work
+    chapters:
+      - glob: notebooks/5*
+      - file: book/teaching
   - caption: Look up
     chapters:
       - file: book/claims
+      - file: book/glossary
       - file: book/reference
         sections:
           - glob: book/reference/*
       - file: book/data
+      - file: book/running
+      - file: book/benchmarks
       - file: book/sources
       - file: book/contributing

@@ -1,9 +1,13 @@
+from itertools import permutations
+
+import imagecodecs
 import nibabel
 import numpy as np
+import pydicom
 import pytest
 from PIL import Image
 
-from ifkit.io import read_image, read_volume
+from ifkit.io import is_image, read_image, read_volume, write_volume
 
 VOXELS = np.arange(120, dtype=np.int16).reshape(4, 5, 6)
 
@@ -70,3 +74,73 @@ def test_a_broken_file_is_named(read, tmp_path):
             read(tmp_path / "broken.nii.gz")
     with pytest.raises(FileNotFoundError, match="absent"):
         read(tmp_path / "absent.nii")
+
+
+def test_analyze_reads_like_nifti(tmp_path):
+    affine = np.diag([-1.0, 1, 1, 1])
+    nibabel.AnalyzeImage(VOXELS[::-1], affine).to_filename(tmp_path / "old.hdr")
+    for name in ("old.hdr", "old.img"):
+        assert np.array_equal(read_volume(tmp_path / name).dataobj, VOXELS)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_written_volume_has_its_original_s_grid(order, tmp_path):
+    affine = np.diag([-2.0, 1, 3, 1])[:, [*order, 3]]
+    original = save(tmp_path / "scan.nii", VOXELS[..., None], affine)
+    write_volume(
+        np.asarray(read_volume(original).dataobj), tmp_path / "copy.nii.gz", original
+    )
+    copy = nibabel.load(tmp_path / "copy.nii.gz")
+    assert np.array_equal(copy.dataobj, VOXELS)
+    assert np.array_equal(copy.affine, affine)
+    with pytest.raises(ValueError, match="would be lost"):
+        write_volume(VOXELS, original, original)
+
+
+DEEP = np.array([[0, 255, 256], [1000, 4094, 4095]], np.uint16)
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("kind", ["png", "tiff"])
+def test_sixteen_bits_of_colour_stay_apart(kind, channels, tmp_path):
+    options = {"photometric": "rgb"} if kind == "tiff" else {}
+    imagecodecs.imwrite(tmp_path / f"x.{kind}", np.dstack([DEEP] * channels), **options)
+    assert np.array_equal(read_image(tmp_path / f"x.{kind}"), DEEP)
+
+
+@pytest.mark.parametrize("values", [DEEP, DEEP.astype(np.uint8)])
+def test_a_tiff_in_which_white_is_zero(values, tmp_path):
+    imagecodecs.imwrite(tmp_path / "x.tiff", ~values, photometric="miniswhite")
+    assert np.array_equal(read_image(tmp_path / "x.tiff"), values)
+
+
+def dicom(path, values, photometric, bits=12, **fields):
+    data = pydicom.Dataset()
+    data.SOPClassUID = pydicom.uid.SecondaryCaptureImageStorage
+    data.set_pixel_data(values, photometric, bits)
+    data.update(fields)
+    data.save_as(path, enforce_file_format=True)
+    return path
+
+
+def test_both_kinds_of_monochrome_dicom_give_one_array(tmp_path):
+    usual = dicom(tmp_path / "a.DCM", DEEP, "MONOCHROME2")
+    inverted = dicom(tmp_path / "IM0001", 4095 - DEEP, "MONOCHROME1")
+    colour = dicom(tmp_path / "c.dcm", np.dstack([DEEP] * 3), "RGB")
+    scale = {"RescaleSlope": 1, "RescaleIntercept": -10}
+    shifted = dicom(tmp_path / "d.dcm", DEEP + 10, "MONOCHROME2", 16, **scale)
+    for path in (usual, inverted, colour, shifted):
+        assert is_image(path)
+        assert np.array_equal(read_image(path), DEEP)
+
+
+def test_films_and_vast_images_are_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"film\.dcm.*2 frames"):
+        read_image(dicom(tmp_path / "film.dcm", np.stack([DEEP] * 2), "MONOCHROME2"))
+    Image.new("1", (10_000, 10_000)).save(tmp_path / "vast.png")
+    claims = dicom(
+        tmp_path / "vast.dcm", DEEP, "MONOCHROME2", Rows=60_000, Columns=60_000
+    )
+    for path in (tmp_path / "vast.png", claims):
+        with pytest.raises(ValueError, match="over the limit"):
+            read_image(path)

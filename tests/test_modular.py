@@ -7,6 +7,7 @@ import keras
 import numpy as np
 import pytest
 from sklearn.datasets import load_sample_image
+from support import FIXTURES
 
 from ifkit import IFP, datasets, estimates, layers, models, radiographs
 from ifkit.models.modular import modules
@@ -123,6 +124,25 @@ def test_a_trained_model_loads_in_a_new_process(tmp_path):
         assert loaded["y"] == pytest.approx(network.predict_on_batch(batch), abs=1e-5)
         expected = network.get_layer("integration").estimates.to_array()
         assert np.array_equal(loaded["pairs"], expected) and expected.any()
+
+
+def test_a_model_in_format_1_still_opens():
+    network = keras.saving.load_model(FIXTURES / "bands-format-1.keras")
+    found = network.predict_on_batch(np.float32([[[10], [100], [200]]]))
+    assert found[0] == pytest.approx(
+        np.loadtxt(FIXTURES / "bands-format-1.txt"), abs=1e-5
+    )
+
+
+def test_the_table_of_answers_follows_the_model(model):
+    model.get_layer("integration").existence = [1, 0, 1]
+    table = models.diagnose(model, IMAGES, datasets.DIAGNOSES, CHESTS.unseen.names)
+    expected = model.predict_on_batch(IMAGES[..., None].astype(np.float32))
+    model.get_layer("integration").existence = [1, 1, 1]
+    assert table.filter(like="p_").to_numpy() == pytest.approx(expected, abs=1e-5)
+    assert table.answer.tolist() == [datasets.DIAGNOSES[k] for k in expected.argmax(1)]
+    normal = models.module_outputs(model, IMAGES)[[0, 2], :, 0]
+    assert table.nu.to_numpy() == pytest.approx((normal**2).mean(axis=0), abs=1e-5)
 
 
 def test_the_callback_in_a_plain_fit():

@@ -1,26 +1,18 @@
 """The chapters' form, and their exercises under nbgrader."""
 
-import os
 import re
-import shutil
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import nbformat
 import pytest
 from ifbook.widgets import stop_echoing_outputs
 from nbclient import NotebookClient
-from nbgrader.api import Gradebook
-from nbgrader.preprocessors import ClearSolutions
-from support import NOTEBOOKS, ROOT
+from nbformat.v4 import new_code_cell
+from support import NOTEBOOKS
+
+from ifkit.course.editions import blanked, tag
 
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-
-
-def tag(cell):
-    return next(iter(cell.metadata.get("tags", [])), None)
 
 
 @every_notebook
@@ -59,42 +51,17 @@ def test_exercises_are_numbered_and_tagged_for_nbgrader(path):
             assert kind != "check" or "mistakes=" in cell.source
 
 
-def test_nbgrader_makes_an_assignment_and_marks_it(tmp_path, monkeypatch):
-    # nbgrader looks for alembic on PATH.
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-
-    def nbgrader(*words):
-        command = [sys.executable, "-m", "nbgrader", *words, "pairs"]
-        subprocess.run(command, cwd=tmp_path, check=True)
-
-    def hand_in(notebook, folder):
-        (tmp_path / folder).mkdir(parents=True)
-        shutil.copy(notebook, tmp_path / folder)
-
-    source = ROOT / "notebooks" / "02_pairs.ipynb"
-    hand_in(source, "source/pairs")
-    nbgrader("generate_assignment")
-    blank = tmp_path / "release" / "pairs" / source.name
-    assert "yes / voters" in source.read_text("utf-8")
-    assert "yes / voters" not in blank.read_text("utf-8")
-    hand_in(blank, "submitted/blank/pairs")
-    hand_in(source, "submitted/solved/pairs")
-    nbgrader("autograde")
-    with Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as marks:
-        assert marks.find_submission("pairs", "blank").code_score == 0
-        assert marks.find_submission("pairs", "solved").code_score == 2
-
-
 @pytest.mark.slow
 @every_notebook
-@pytest.mark.parametrize("blank", [False, True], ids=["solved", "blank"])
-def test_on_the_built_in_sample_only_blank_exercises_fail(path, blank, tmp_path):
+def test_on_the_built_in_sample_only_blank_exercises_fail(path, tmp_path):
+    """The student's edition, and after it each solution with its check."""
     notebook = nbformat.read(path, 4)
-    if blank:
-        notebook, _ = ClearSolutions().preprocess(notebook, {})
+    blank = nbformat.from_dict(blanked(notebook)).cells
+    solved = [cell for cell in notebook.cells if tag(cell) in ("solution", "check")]
+    notebook.cells = [*blank, *(new_code_cell(cell.source) for cell in solved)]
     stop_echoing_outputs()
     resources = {"metadata": {"path": str(tmp_path)}}
     NotebookClient(notebook, allow_errors=True, resources=resources).execute()
     for cell in notebook.cells:
         errors = [o for o in cell.get("outputs", []) if o.output_type == "error"]
-        assert bool(errors) == (blank and tag(cell) == "check"), cell.source
+        assert bool(errors) == (tag(cell) == "check"), cell.source

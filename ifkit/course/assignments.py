@@ -139,7 +139,7 @@ def _segmentation(rng: Generator) -> Drawn:
     truth = rng.choice(4, (32, 32), p=[0.75, 0.03, 0.12, 0.1])
     slips = (truth > 0) & (rng.random(truth.shape) < rng.uniform(0.15, 0.35))
     prediction = np.where(slips, rng.integers(1, 4, truth.shape), truth)
-    image = 60 * truth + rng.normal(0, 8, truth.shape)
+    image = np.sort(rng.uniform(0, 255, 4))[truth] + rng.normal(0, 8, truth.shape)
     dice, pi = metrics.dice(truth, prediction, 4), ifkit.fuzzify(image).pi
     return {"truth": truth, "prediction": prediction, "image": image}, [
         Question(

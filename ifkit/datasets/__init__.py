@@ -3,6 +3,7 @@
 from ifkit.datasets.brains import TISSUES, Brains, Scan
 from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs, Split
 from ifkit.datasets.downloads import data_folder, fetch
+from ifkit.datasets.examples import example
 from ifkit.datasets.folders import RadiographFolder, radiograph_folder, scan_folder
 from ifkit.datasets.ibsr_volumes import ibsr
 from ifkit.datasets.kermany import chest_xray
@@ -26,6 +27,7 @@ __all__ = [
     "chest_xray",
     "data_folder",
     "emg",
+    "example",
     "fetch",
     "ibsr",
     "jrc",

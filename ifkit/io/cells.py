@@ -44,8 +44,10 @@ def _from_text(path: Path) -> tuple[pd.DataFrame, str]:
         strict=True,
     )
     rows = {reader.line_num: row for row in reader if row}  # noqa: B035 (it moves)
-    _require_size(len(rows), max(map(len, rows.values())))
-    return pd.DataFrame(list(rows.values()), list(rows)), separator
+    width = max(map(len, rows.values()))
+    _require_size(len(rows), width)
+    padded = [row + [""] * (width - len(row)) for row in rows.values()]
+    return pd.DataFrame(padded, list(rows)), separator
 
 
 def _from_workbook(path: Path, sheet: int | str | None) -> pd.DataFrame:
@@ -58,7 +60,7 @@ def _from_workbook(path: Path, sheet: int | str | None) -> pd.DataFrame:
             _require_size(page.max_row or 0, page.max_column or 0)
         names = book.sheet_names if sheet is None else [sheet]
         options = {"header": None, "dtype": object, "keep_default_na": False}
-        pages = {name: book.parse(name, **options) for name in names}
+        pages = {name: pd.read_excel(book, name, **options) for name in names}
     used = {name: page for name, page in pages.items() if page.size}
     if len(used) != 1:
         found = f"tables on the sheets {list(used)}: choose one with sheet="

@@ -1,6 +1,9 @@
 """Train each module of the modular network by itself, as the paper does."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeAlias
 
 import keras
@@ -13,6 +16,7 @@ from ifkit.models.modular import band_of, in_batches, modules
 from ifkit.models.training import free_compiled_steps, warm_then_fall
 from ifkit.pairs import IFP
 from ifkit.radiographs import Augmentation, prepare
+from ifkit.screening import scores
 from ifkit.validation import class_labels, count, finite, positive
 
 Examples: TypeAlias = tuple[NDArray, NDArray]
@@ -61,9 +65,16 @@ def train_modules(
         band, (body, top) = band_of(model, index), module.layers
         rng = np.random.default_rng(np.random.randint(2**31))  # noqa: NPY002 (Keras seeds it)
         if body.trainable_weights:
-            batches = _Batches((x, y), band, min(batch_size, len(x)), augmentation, rng)
-            held_out = _Batches((held_x, held_y), band, batch_size)
-            history = _fit(module, batches, held_out, len(batches), **options)
+            history = _fine_tune(
+                module,
+                band,
+                partial(augmentation, rng=rng),
+                rng.permutation,
+                (x, y),
+                (held_x, held_y),
+                batch_size,
+                **options,
+            )
         else:
             views = (augmentation(x, rng) if n else x for n in range(copies + 1))
             features = np.concatenate([in_batches(body, view, band) for view in views])
@@ -85,30 +96,60 @@ def fit_head(
     training: Examples,
     validation: Examples,
     batch_size: int = 32,
+    epochs: int = 20,
     rate: float = HEAD_RATE,
-    **options: Any,
+    smoothing: float = 0.0,
 ) -> pd.DataFrame:
     """Train a head on the features of a frozen backbone."""
-    features, labels = training
-    steps = -(-len(labels) // batch_size)
-    arrays: dict[str, Any] = {
-        "y": labels,
-        "batch_size": batch_size,
-        "validation_batch_size": 4096,
-    }
-    return _fit(top, features, validation, steps, rate=rate, **options, **arrays)
+    steps = math.ceil(len(training[1]) / batch_size)
+    # A head's step takes less time than Keras needs to start one.
+    with _compiled(top, rate, steps * epochs, smoothing, steps_per_execution=steps):
+        history = top.fit(
+            *training,
+            batch_size,
+            epochs,
+            validation_data=validation,
+            validation_batch_size=4096,
+            callbacks=[IFEstimate()],
+            verbose=0,
+        ).history
+    return pd.DataFrame(history, pd.RangeIndex(1, epochs + 1, name="epoch"))
 
 
-def _fit(
-    network: keras.Model,
-    x: Any,
-    validation: Any,
-    steps: int,
+def _fine_tune(
+    module: keras.Model,
+    band: Callable[[NDArray], NDArray],
+    augment: Callable[[NDArray], NDArray],
+    shuffle: Callable[[int], NDArray],
+    training: Examples,
+    validation: Examples,
+    batch_size: int,
     epochs: int,
     rate: float = FINE_TUNING_RATE,
     smoothing: float = 0.0,
-    **arrays: Any,
 ) -> pd.DataFrame:
+    """Step by step, since `fit` on a generator would leave the processor idle."""
+    (x, y), (held_x, held_y) = training, validation
+    size, estimate, history = min(batch_size, len(y)), IFEstimate(), []
+    steps = len(y) // size
+    with _compiled(module, rate, steps * epochs, smoothing):
+        for epoch in range(epochs):
+            module.reset_metrics()
+            for rows in shuffle(len(y))[: steps * size].reshape(steps, size):
+                batch = band(augment(x[rows])), y[rows]
+                logs = module.train_on_batch(*batch, return_dict=True)
+            found = scores(held_y, in_batches(module, held_x, band))
+            logs = {name: float(value) for name, value in logs.items()}
+            logs |= {f"val_{name}": found[name] for name in ("accuracy", "loss")}
+            estimate.on_epoch_end(epoch, logs)
+            history.append(logs)
+    return pd.DataFrame(history, pd.RangeIndex(1, epochs + 1, name="epoch"))
+
+
+@contextmanager
+def _compiled(
+    network: keras.Model, rate: float, steps: int, smoothing: float, **options: Any
+) -> Iterator[None]:
     def loss(labels: Any, probabilities: Any) -> Any:
         classes = probabilities.shape[-1]
         targets = keras.ops.one_hot(keras.ops.cast(labels, "int32"), classes)
@@ -116,66 +157,13 @@ def _fit(
             targets, probabilities, label_smoothing=smoothing
         )
 
-    network.compile(
-        keras.optimizers.Adam(warm_then_fall(rate, steps * epochs)),
-        loss,
-        metrics=[keras.metrics.SparseCategoricalAccuracy("accuracy")],
-        # A head's step takes less time than Keras needs to start one.
-        steps_per_execution=steps if arrays else 1,
-    )
-    history = network.fit(
-        x,
-        validation_data=validation,
-        epochs=epochs,
-        callbacks=[IFEstimate()],
-        verbose=0,
-        **arrays,
-    ).history
+    accuracy = keras.metrics.SparseCategoricalAccuracy("accuracy")
+    optimizer = keras.optimizers.Adam(warm_then_fall(rate, steps))
+    network.compile(optimizer, loss, metrics=[accuracy], **options)
+    yield
     free_compiled_steps(network)
     # A compiled module would be saved with its optimiser, at three times the size.
     network.optimizer, network.compiled = None, False
-    return pd.DataFrame(history, pd.RangeIndex(1, epochs + 1, name="epoch"))
-
-
-class _Batches(keras.utils.PyDataset):
-    """One band of the images; for training, augmented and in whole batches alone."""
-
-    def __init__(
-        self,
-        examples: Examples,
-        band: Callable[[NDArray], NDArray],
-        size: int,
-        augmentation: Augmentation | None = None,
-        rng: np.random.Generator | None = None,
-    ) -> None:
-        super().__init__()
-        self.images, self.labels = examples
-        self.band, self.size, self.augmentation, self.rng = (
-            band,
-            size,
-            augmentation,
-            rng,
-        )
-        self.order, self.seed = np.arange(len(self.labels)), 0
-        self.on_epoch_end()
-
-    def __len__(self) -> int:
-        whole, rest = divmod(len(self.labels), self.size)
-        return whole + bool(rest and not self.augmentation)
-
-    def __getitem__(self, index: int) -> Examples:
-        rows = self.order[index * self.size : (index + 1) * self.size]
-        images = self.images[rows]
-        if self.augmentation:
-            images = self.augmentation(
-                images, np.random.default_rng([self.seed, index])
-            )
-        return self.band(images), self.labels[rows]
-
-    def on_epoch_end(self) -> None:
-        if self.rng:
-            self.order = self.rng.permutation(len(self.labels))
-            self.seed = int(self.rng.integers(2**31))
 
 
 def _examples(

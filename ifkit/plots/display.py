@@ -2,6 +2,7 @@
 
 import json
 from html import escape
+from typing import Any
 
 import plotly.graph_objects as go
 from IPython.display import HTML, display
@@ -11,9 +12,14 @@ PLOTLY_MIME = "application/vnd.plotly.v1+json"
 
 def draw(figure: go.Figure, alt: str = "") -> None:
     """Show a figure with no caption, as a widget does."""
-    spec = json.loads(figure.to_json())
-    spec["config"] = {"displayModeBar": False, "responsive": True}
-    display({PLOTLY_MIME: spec, "text/plain": alt}, metadata={"alt": alt}, raw=True)
+    bundle = {PLOTLY_MIME: specification(figure), "text/plain": alt}
+    display(bundle, metadata={"alt": alt}, raw=True)
+
+
+def specification(figure: go.Figure) -> dict[str, Any]:
+    """Return what plotly.js draws the figure from."""
+    config = {"displayModeBar": False, "responsive": True}
+    return json.loads(figure.to_json()) | {"config": config}
 
 
 def show(figure: go.Figure | str, caption: str, alt: str) -> None:

@@ -27,6 +27,15 @@ class ClaimsTable(SphinxDirective):
         return [Placeholder(prefixes=self.arguments[0].split(","))]
 
 
+class Summary(nodes.General, nodes.Element):
+    """Where the count of the whole book's verdicts goes."""
+
+
+class ClaimsSummary(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        return [Summary()]
+
+
 def anchor(claim: Claim) -> str:
     return nodes.make_id(f"claim {claim.place} {claim.statement}")
 
@@ -48,15 +57,19 @@ def gather(env: BuildEnvironment, prefixes: list[str]) -> list[tuple[str, Claim]
     ]
 
 
+def tally(claims: list[tuple[str, Claim]]) -> str:
+    counts = Counter(claim.verdict for _, claim in claims)
+    items = "".join(f"<li>{counts[v]} {badge(v)}</li>" for v in Verdict if counts[v])
+    return f'<ul class="claims-summary">{items}</ul>'
+
+
 def fill_tables(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    for summary in list(doctree.findall(Summary)):
+        summary.replace_self(nodes.raw("", tally(gather(app.env, [""])), format="html"))
     for placeholder in list(doctree.findall(Placeholder)):
         claims = gather(app.env, placeholder["prefixes"])
         if not claims:
             raise ExtensionError(f"{docname}: no claims in {placeholder['prefixes']}")
-        tally = Counter(claim.verdict for _, claim in claims)
-        summary = "".join(
-            f"<li>{tally[v]} {badge(v)}</li>" for v in Verdict if tally[v]
-        )
         rows = []
         for page, found in groupby(claims, key=lambda item: item[0]):
             title = escape(app.env.titles[page].astext())
@@ -64,7 +77,7 @@ def fill_tables(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             address = app.builder.get_relative_uri(docname, page)
             rows += [row(claim, address) for _, claim in found]
         html = (
-            f'<ul class="claims-summary">{summary}</ul><table class="claims">'
+            f'{tally(claims)}<table class="claims">'
             "<thead><tr><th>Claim</th><th>The paper</th><th>Ours</th><th>Verdict</th>"
             f"</tr></thead><tbody>{''.join(rows)}</tbody></table>"
         )
@@ -83,4 +96,5 @@ def row(claim: Claim, address: str) -> str:
 
 def setup(app: Sphinx) -> None:
     app.add_directive("claims-table", ClaimsTable)
+    app.add_directive("claims-summary", ClaimsSummary)
     app.connect("doctree-resolved", fill_tables)

@@ -1,8 +1,6 @@
 """Render what MyST-NB would drop or leave dead: figures, widgets, claims."""
 
-import json
 from collections.abc import Sequence
-from html import escape
 from typing import ClassVar
 
 from docutils import nodes
@@ -14,6 +12,7 @@ from myst_nb.core.render import (
 )
 
 from ifbook.claims import claim_node
+from ifbook.figures import figure_node
 from ifkit.course.claims import CLAIM_MIME
 from ifkit.plots.display import PLOTLY_MIME
 
@@ -38,22 +37,12 @@ class OutputRenderer:
 
 
 def figure(renderer: NbElementRenderer, data: MimeData) -> nodes.Element:
-    renderer.add_js_file("plotly", "plotly.min.js", {"defer": "defer"})
-    renderer.add_js_file("figures", "figures.js", {"defer": "defer"})
     alt = data.output_metadata.get("alt")
     if not alt:
         renderer.logger.warning(
             "a figure has no text alternative: draw it with plots.show", line=data.line
         )
-    # With no "<" left, no label can close the script element.
-    spec = json.dumps(data.content, separators=(",", ":")).replace("<", r"\u003c")
-    height = data.content["layout"].get("height", 450)
-    html = (
-        f'<div class="plot" role="figure" aria-label="{escape(alt or "")}" '
-        f'style="min-height:{height}px">'
-        f'<script type="application/json">{spec}</script></div>'
-    )
-    return nodes.raw("", html, format="html")
+    return figure_node(data.content, alt or "")
 
 
 def widget_notice(renderer: NbElementRenderer, data: MimeData) -> nodes.Element:

@@ -1,0 +1,1 @@
+"""The chapters, installed with the package for `ifkit notebooks`."""
