@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ifkit.arrays import Tensor, namespace
 from ifkit.validation import choose, count, finite, require_numbers
@@ -59,6 +59,12 @@ def bands(
     return split(images, xp.array(limits[:-1]), xp.array(limits[1:]))
 
 
+def grey_tables(edges: Sequence[float] = EDGES, outside: str = "black") -> NDArray:
+    """What each band makes of each 8-bit value, and last what the whole image does."""
+    greys = np.arange(WHITE + 1, dtype=np.float32)
+    return np.vstack([bands(greys[:, None], edges, outside).T, greys])
+
+
 def require_grey(shape: tuple[int | None, ...]) -> None:
     """Refuse a shape that does not end in one channel."""
     if shape[-1:] != (1,):
@@ -85,8 +91,9 @@ class Augmentation:
 
     The first three are the paper's, at strengths of our choice: `rotation` in
     degrees, and `scaling` and `brightness` as shares. `shift` is a share of the
-    side, `stretch` scales the width alone, `gamma` bends the grey scale, and
-    `mirror` is the chance that left and right are swapped.
+    side, `stretch` scales the width alone, `gamma` bends the grey scale,
+    `sharpness` takes away or adds that share of the finest detail, and `mirror` is
+    the chance that left and right are swapped.
 
     >>> Augmentation()(np.zeros((2, 8, 8), np.uint8), np.random.default_rng(0)).shape
     (2, 8, 8)
@@ -98,6 +105,7 @@ class Augmentation:
     shift: float = 0
     stretch: float = 0
     gamma: float = 0
+    sharpness: float = 0
     mirror: float = 0
 
     def __post_init__(self) -> None:
@@ -131,6 +139,11 @@ class Augmentation:
         )
 
     def _relit(self, picture: Image.Image, rng: np.random.Generator) -> NDArray:
+        if self.sharpness:
+            detail = 1 + rng.uniform(-self.sharpness, self.sharpness)
+            picture = Image.blend(
+                picture.filter(ImageFilter.GaussianBlur(1)), picture, detail
+            )
         curve = np.linspace(0, 1, WHITE + 1) ** _factor(self.gamma, rng)
         greys = np.rint(WHITE * np.minimum(curve * _factor(self.brightness, rng), 1))
         return greys.astype(np.uint8).take(np.asarray(picture))

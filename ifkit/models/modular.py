@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ifkit.layers import IFIntegration, IntensityBands
 from ifkit.models.inception import freeze_through, inception_v3
-from ifkit.radiographs import EDGES, SIZE, WHITE, bands, prepare
+from ifkit.radiographs import EDGES, SIZE, WHITE, grey_tables, prepare
 from ifkit.validation import class_labels, count
 
 # So many pixels go through at a time: eight images of 299 × 299.
@@ -23,6 +23,7 @@ def modular_inception(
     cut: str = "mixed10",
     weights: str | None = "imagenet",
     fine_tune: bool | str = False,
+    whole_image: bool = False,
 ) -> keras.Model:
     """Map grey values from 0 to 255, (batch, size, size, 1), to class probabilities.
 
@@ -30,21 +31,23 @@ def modular_inception(
     `"integration"`. Each module is an Inception v3 up to the block `cut`, frozen
     unless `fine_tune`, under a dense softmax head. With the name of an earlier block
     for `fine_tune`, only what follows that block is trained, which is much faster.
-    `edges=()` gives one module that sees the whole image.
+    `whole_image` adds a last module that sees every grey value, and `edges=()` gives
+    that module alone.
     """
     if count("n_classes", n_classes) < 2:
         raise ValueError("n_classes must be 2 or more: healthy and ill are two")
     splitter = IntensityBands(edges, outside, name="bands")
     images = keras.Input((count("size", size), size, 1), name="images")
     split, outputs = splitter(images), []
-    for band in range(split.shape[-1]):
+    views = [split[..., band : band + 1] for band in range(split.shape[-1])]
+    for number, view in enumerate([*views, images] if whole_image else views, start=1):
         body = backbone(size, cut, weights)
         body.trainable = bool(fine_tune)
         if isinstance(fine_tune, str):
             freeze_through(body.get_layer("inception"), fine_tune)
         parts = [keras.Input((size, size, 1)), body, head(n_classes, body)]
-        module = keras.Sequential(parts, name=f"module_{band + 1}")
-        outputs.append(module(split[..., band : band + 1]))
+        module = keras.Sequential(parts, name=f"module_{number}")
+        outputs.append(module(view))
     answer = IFIntegration(name="integration")(outputs)
     return keras.Model(images, answer, name="modular_inception")
 
@@ -81,8 +84,7 @@ def modules(model: keras.Model) -> list[keras.Model]:
 def band_of(model: keras.Model, index: int) -> Callable[[NDArray], NDArray]:
     """Return the function from prepared images to what one module sees of them."""
     layer = model.get_layer("bands")
-    greys = np.arange(WHITE + 1)[:, None]
-    table = bands(greys, layer.edges, layer.outside)[:, index]
+    table = grey_tables(layer.edges, layer.outside)[index]
     return lambda images: table.take(images)[..., None]
 
 

@@ -21,7 +21,7 @@ from ifkit.validation import class_labels, count, finite, positive
 
 Examples: TypeAlias = tuple[NDArray, NDArray]
 
-HEAD_RATE, FINE_TUNING_RATE = 0.003, 0.0003
+HEAD_RATE, FINE_TUNING_RATE = 0.003, 0.0005
 
 
 def train_modules(
@@ -134,12 +134,13 @@ def _fine_tune(
     steps = len(y) // size
     with _compiled(module, rate, steps * epochs, smoothing):
         for epoch in range(epochs):
-            module.reset_metrics()
-            for rows in shuffle(len(y))[: steps * size].reshape(steps, size):
-                batch = band(augment(x[rows])), y[rows]
-                logs = module.train_on_batch(*batch, return_dict=True)
+            batches = shuffle(len(y))[: steps * size].reshape(steps, size)
+            each_step = pd.DataFrame(
+                module.train_on_batch(band(augment(x[rows])), y[rows], return_dict=True)
+                for rows in batches
+            )
             found = scores(held_y, in_batches(module, held_x, band))
-            logs = {name: float(value) for name, value in logs.items()}
+            logs = each_step.astype(float).mean().to_dict()
             logs |= {f"val_{name}": found[name] for name in ("accuracy", "loss")}
             estimate.on_epoch_end(epoch, logs)
             history.append(logs)

@@ -1,11 +1,11 @@
-"""The best modular network that two cores can fine-tune in 45 minutes."""
+"""The best modular network that two cores can fine-tune well within 45 minutes."""
 
 import time
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ifkit import radiographs, screening
@@ -16,85 +16,119 @@ from ifkit.studies.records import in_one_cell
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import common
 
-AUGMENTATIONS = {
-    "paper": Augmentation(),
-    "strong": Augmentation(15, 0.3, 0.25, shift=0.1, stretch=0.25, gamma=0.5),
-}
+if TYPE_CHECKING:
+    import keras
+
 RECIPE: dict[str, Any] = {
-    "bands": 3,
     "outside": "window",
     "size": 160,
     "cut": "mixed5",
-    "frozen_through": "mixed2",
-    "augmentation": "strong",
+    "fine_tune": "mixed2",
     "batch_size": 16,
     "learning_rate": 0.0005,
     "smoothing": 0.05,
+    "epochs": 5,
+    "further_epochs": 2,
 }
-CHANGES: dict[str, dict[str, Any]] = {
-    "none": {},
-    "no block frozen": {"frozen_through": "no block"},
-    "black outside a band": {"outside": "black"},
-    "the paper's augmentation": {"augmentation": "paper"},
-}
-TOY = common.TOY | {"cut": "mixed1", "frozen_through": "mixed0"}
-EPOCHS = {"paper": 12, "official": 6}  # as many steps on each
 SENSITIVITY = 0.95
 
 
-def measure_best(simulated: bool, split: str, seed: int, **recipe: Any) -> list[Row]:
-    """Fine-tune, choose each model's threshold on validation, and score the test."""
-    training, validation, test = _split(simulated, split, seed)
-    answer_by_model, histories, facts = _fine_tune(
-        simulated, seed, training, validation, recipe
+def even_odds(labels: NDArray, answers: NDArray) -> float:
+    """The output at which a validation image is as likely ill as not."""
+    from scipy import special
+    from sklearn.linear_model import LogisticRegression
+
+    logits = special.logit(np.clip(answers[:, 1:], 1e-6, 1 - 1e-6))
+    line = LogisticRegression().fit(logits, labels)
+    return float(special.expit(-line.intercept_[0] / (line.coef_[0, 0] or 1)))
+
+
+def strict(labels: NDArray, answers: NDArray) -> float:
+    """The fewest false alarms that still find 95% of the ill on validation."""
+    return screening.threshold_for(labels, answers, SENSITIVITY)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A spell of training, and how each model's threshold is chosen after it."""
+
+    split: str
+    augmentation: Augmentation
+    threshold: Callable[[NDArray, NDArray], float]
+
+
+PAPER = Stage("paper", Augmentation(10, 0.15, 0.15, 0.05, 0.12, 0.25, 1), even_odds)
+OFFICIAL = Stage("official", Augmentation(12, 0.25, 0.2, 0.08, 0.2, 0.4, 1), strict)
+
+
+def measure(
+    simulated: bool, seed: int, epochs: int, further_epochs: int, **recipe: Any
+) -> list[Row]:
+    """Train and score on the paper's protocol; go on, and score the official test."""
+    facts = {"precision": start_keras(seed), "source": common.load(simulated).source}
+    from ifkit import models
+
+    shape = {name: recipe.pop(name) for name in ("outside", "size", "cut", "fine_tune")}
+    model = models.modular_inception(
+        2, weights=common.weights(simulated), whole_image=True, **shape
     )
-    held_out, answers = map(answer_by_model, (validation.images, test.images))
+    chests, first = (
+        common.load(simulated),
+        common.paper_images(simulated)[0].split(seed),
+    )
+    # The images that the first stage never trained on give the second its threshold.
+    held_out = np.isin(
+        chests.training.names, [*first.validation.names, *first.test.names]
+    )
+    second = Split(chests.training[~held_out], chests.training[held_out], chests.unseen)
+    rows = _run(model, PAPER, first, epochs=epochs, **recipe)
+    rows += _run(model, OFFICIAL, second, epochs=further_epochs, **recipe)
+    return [row | facts for row in rows]
+
+
+def _run(model: "keras.Model", stage: Stage, split: Split, **options: Any) -> list[Row]:
+    from ifkit import models
+
+    training, validation, test = split
+    start = time.perf_counter()
+    history = models.train_modules(
+        model,
+        training.images,
+        training.labels,
+        (validation.images, validation.labels),
+        augmentation=stage.augmentation,
+        **options,
+    )
+    facts = {"split": stage.split, "train_seconds": round(time.perf_counter() - start)}
+    histories = [one for _, one in history.groupby("module")]
+    held_out, odd, answers = (
+        common.by_model(models.module_outputs(model, images), histories)
+        for images in (validation.images, disturbed(validation), test.images)
+    )
     rows = []
     for index, (name, answer) in enumerate(answers.items()):
-        threshold = 0.5
-        if split == "official":
-            threshold = screening.threshold_for(
-                validation.labels, held_out[name], SENSITIVITY
-            )
-        row = {"model": name, "threshold": threshold}
+        threshold = stage.threshold(validation.labels, held_out[name])
+        row = facts | {"model": name, "threshold": threshold}
         row |= screening.scores(test.labels, answer, threshold)
         row["accuracy_at_half"] = screening.scores(test.labels, answer)["accuracy"]
-        row |= common.prefixed(
-            "validation", screening.scores(validation.labels, held_out[name], threshold)
-        )
+        for prefix, found in {"validation": held_out, "disturbed": odd}.items():
+            scores = screening.scores(validation.labels, found[name], threshold)
+            row |= common.prefixed(prefix, scores)
         if index < len(histories):
             row |= common.module_cells(
                 histories[index], answer, test.labels, test.patients
             )
+        if name == "integrated":
             row["held_out_outputs"] = in_one_cell(held_out[name][:, 1])
             row["held_out_labels"] = in_one_cell(validation.labels)
-        rows.append(row | facts)
+        rows.append(row)
     return rows
 
 
-def measure_choices(
-    simulated: bool, change: str, seed: int, **recipe: Any
-) -> list[Row]:
-    """Score a recipe on the patients that neither protocol tests, and on odd copies."""
-    training, validation, _ = _split(simulated, "paper", seed)
-    answer_by_model, _, facts = _fine_tune(
-        simulated, seed, training, validation, recipe
-    )
-    others = common.paper_images(simulated)[1][::2]  # half, to save time
-    plain, odd = map(answer_by_model, (others.images, disturbed(others.images)))
-    return [
-        {"model": name}
-        | common.prefixed("validation", screening.scores(others.labels, plain[name]))
-        | common.prefixed("disturbed", screening.scores(others.labels, odd[name]))
-        | facts
-        for name in plain
-    ]
-
-
-def disturbed(images: NDArray) -> list[NDArray]:
+def disturbed(chests: Radiographs) -> list[NDArray]:
     """Imitate another clinic: a closer crop, fewer pixels, less contrast, noise."""
     rng, changed = np.random.default_rng(0), []
-    for image in images:
+    for image in chests.images:
         top, bottom, left, right = (rng.uniform(0, 0.12, 4) * len(image)).astype(int)
         crop = image[top : len(image) - bottom, left : len(image) - right]
         coarse = radiographs.prepare([crop], int(len(image) * rng.uniform(0.6, 1)))[0]
@@ -104,75 +138,15 @@ def disturbed(images: NDArray) -> list[NDArray]:
     return changed
 
 
-def _split(simulated: bool, split: str, seed: int) -> Split:
-    if split == "paper":
-        return common.paper_images(simulated)[0].split(seed)
-    chests = common.load(simulated)
-    validation, training = chests.training.sample(len(chests.training) // 10, seed)
-    return Split(training, validation, chests.unseen)
-
-
-def _fine_tune(
-    simulated: bool,
-    seed: int,
-    training: Radiographs,
-    validation: Radiographs,
-    recipe: dict[str, Any],
-) -> tuple[Callable[[Any], dict[str, NDArray]], list[pd.DataFrame], Row]:
-    precision, options = start_keras(seed), dict(recipe)
-    from ifkit import models
-
-    frozen = options.pop("frozen_through")
-    model = models.modular_inception(
-        2,
-        edges=radiographs.EDGES if options.pop("bands") == 3 else (),
-        weights=common.weights(simulated),
-        fine_tune=frozen == "no block" or frozen,
-        **{name: options.pop(name) for name in ("outside", "size", "cut")},
-    )
-    options["augmentation"] = AUGMENTATIONS[options["augmentation"]]
-    held_out, start = (validation.images, validation.labels), time.perf_counter()
-    history = models.train_modules(
-        model, training.images, training.labels, held_out, **options
-    )
-    facts = {
-        "train_seconds": round(time.perf_counter() - start, 2),
-        "precision": precision,
-        "source": common.load(simulated).source,
-    }
-    histories = [one for _, one in history.groupby("module")]
-
-    def answer_by_model(images: Any) -> dict[str, NDArray]:
-        return common.by_model(models.module_outputs(model, images), histories)
-
-    return answer_by_model, histories, facts
-
-
-RUNS = [
-    {"split": split, "seed": seed, "epochs": epochs} | RECIPE | {"bands": bands}
-    for bands in (3, 1)
-    for split, epochs in EPOCHS.items()
-    for seed in range(3)
-]
-TRIALS = [
-    {"change": name, "seed": 0, "epochs": 2} | RECIPE | change
-    for name, change in CHANGES.items()
-]
+RUNS = [{"seed": seed} | RECIPE for seed in range(3)]
+TOY = {"cut": "mixed1", "fine_tune": "mixed0", "epochs": 1, "further_epochs": 1}
 STUDIES = [
     Study(
         "xray-best",
         "our fine-tuned modules, on the paper's protocol and the official test set",
         common.DATASET,
-        measure_best,
+        measure,
         runs=RUNS,
-        toy_runs=[RUNS[3] | TOY],
-    ),
-    Study(
-        "xray-choices",
-        "a first recipe with one thing changed, on patients that no test set holds",
-        common.DATASET,
-        measure_choices,
-        runs=TRIALS,
-        toy_runs=[TRIALS[-1] | TOY],
-    ),
+        toy_runs=[RUNS[0] | common.TOY | TOY],
+    )
 ]

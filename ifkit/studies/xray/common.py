@@ -14,6 +14,7 @@ from ifkit.pairs import IFP
 from ifkit.studies.records import in_one_cell
 
 DATASET = "chest_xray"
+BANDS = 3
 IMAGES, TOY_IMAGES = 3000, 100
 TOY = {"size": 75, "cut": "mixed0", "epochs": 2}
 
@@ -36,14 +37,15 @@ def weights(simulated: bool) -> str | None:
 
 def by_model(outputs: NDArray, histories: Sequence[pd.DataFrame]) -> dict[str, NDArray]:
     """Name the answers of the modules, and of each way to merge them."""
-    if len(outputs) == 1:
-        return {"whole image": outputs[0]}
     trained = IFP.from_array([history[["mu", "nu"]].iloc[-1] for history in histories])
-    return {f"module {j}": output for j, output in enumerate(outputs, 1)} | {
+    answers = {f"module {j}": output for j, output in enumerate(outputs, 1)} | {
         "integrated": estimates.integrate(outputs, trained),
         "mean": estimates.integrate(outputs),
         "OR rule": estimates.or_rule(outputs),
     }
+    if len(outputs) > BANDS:
+        answers["bands alone"] = estimates.integrate(outputs[:BANDS], trained[:BANDS])
+    return answers
 
 
 def module_cells(

@@ -17,7 +17,7 @@ from ifkit.studies.xray import common
 if TYPE_CHECKING:
     import keras
 
-WHOLE = 3  # the index of the whole image, after the three bands
+WHOLE = common.BANDS  # the index of the whole image, after the bands
 # The rows and columns, as shares of the side, that hold the lungs in most images.
 CHEST = (0.1, 0.8), (0.1, 0.9)
 MASKS = ("nothing", "the chest", "all but the chest", "the grey values")
@@ -33,7 +33,7 @@ def chest(size: int) -> NDArray[np.bool_]:
 def seen_by(module: int, hidden: str = "nothing") -> Callable[[NDArray], NDArray]:
     """Return the function from images to one band of them, with a part hidden."""
     greys = np.arange(radiographs.WHITE + 1)
-    table = np.column_stack([radiographs.bands(greys[:, None]), greys])[:, module]
+    table = radiographs.grey_tables()[module]
     if hidden == "the grey values":
         table = radiographs.WHITE * (np.digitize(greys, radiographs.EDGES) == module)
 
