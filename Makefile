@@ -1,23 +1,29 @@
 PYTHON ?= python3
+PEER_PYTHON ?= python3.12
 BIN := .venv/bin
 READY := .venv/.ready
+PYTEST := $(BIN)/pytest --numprocesses 2
+ON_ANY_BACKEND := $(addprefix tests/test_,layers.py models.py fuzzify_layer.py unets.py modular.py)
 
-.PHONY: book test test-site test-full lint lab fetch lock clean
+.PHONY: book test test-site test-full bench lint lab fetch lock clean
 
 book: $(READY)
 	$(BIN)/ifkit fetch inception
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going --all
 
 test: lint
-	$(BIN)/pytest
+	$(PYTEST)
+	KERAS_BACKEND=jax $(PYTEST) $(ON_ANY_BACKEND)
 
 test-site: book
-	$(BIN)/pytest -m "site and not slow"
+	$(PYTEST) -m "site and not slow"
 
-test-full: test test-site
-	$(BIN)/pytest -m slow
-	KERAS_BACKEND=jax $(BIN)/pytest tests/test_layers.py tests/test_models.py \
-		tests/test_fuzzify_layer.py tests/test_unets.py tests/test_modular.py
+test-full: test test-site .venv/.torch
+	$(PYTEST) -m slow
+	KERAS_BACKEND=torch $(PYTEST) $(ON_ANY_BACKEND)
+
+bench: $(READY) .venv/peers-pairs .venv/peers-clustering
+	$(BIN)/python -m benchmarks $(PARTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -45,3 +51,12 @@ $(READY): requirements.txt pyproject.toml book/extension/pyproject.toml
 	$(BIN)/pip install --quiet --no-deps -r requirements.txt
 	$(BIN)/pip install --quiet --no-deps -e . -e book/extension
 	touch $@
+
+# Apart from the rest, since on Linux it may bring several GB of CUDA with it.
+.venv/.torch: $(READY)
+	$(BIN)/pip install --quiet torch==2.13.0
+	touch $@
+
+.venv/peers-%: benchmarks/peers-%.txt
+	$(PEER_PYTHON) -m venv --clear $@
+	$@/bin/pip install --quiet -r $< || { rm -r $@; exit 1; }

@@ -13,7 +13,7 @@ SIZES = (1000, 12_000, 100_000, 1_000_000, 10_000_000)
 MERGED = 20  # pairs to a row of IFWA
 WEIGHTS = np.arange(1, MERGED + 1) / sum(range(MERGED + 1))
 # A case: the timed call, and how to get the numbers out of its result.
-Cases = dict[str, tuple[Callable[[], Any], Callable[[Any], Any]]]
+Cases = dict[str, tuple[Callable[[], Any], Callable[[Any], Any] | None]]
 
 
 def draw(size: int, seed: int) -> np.ndarray:
@@ -70,7 +70,7 @@ def floor_cases(x: Any, y: Any) -> Cases:
         return {}
     both = (lambda: x + y), None
     cases = dict.fromkeys(("sum", "product", "meet"), both)
-    return cases | {"build": (x.copy, None), "IFWA": (x.max, None)}  # type: ignore[return-value]
+    return cases | {"build": (x.copy, None), "IFWA": (x.max, None)}
 
 
 def _operators(a: Any, b: Any, numbers: Callable[[Any], Any]) -> Cases:

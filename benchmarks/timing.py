@@ -6,11 +6,11 @@ import timeit
 from collections.abc import Callable
 
 
-def seconds(work: Callable[[], object], budget: float = 0.25) -> float:
-    """Return the median time of a call over five rounds, after one call to warm up."""
+def seconds(work: Callable[[], object], budget: float = 0.25, rounds: int = 5) -> float:
+    """Return the median time of a call over some rounds, after a call to warm up."""
     work()
     start = time.perf_counter()
     work()
     once = time.perf_counter() - start
-    calls = max(int(budget / 5 / max(once, 2e-7)), 1)
-    return statistics.median(timeit.repeat(work, number=calls, repeat=5)) / calls
+    calls = max(int(budget / rounds / max(once, 2e-7)), 1)
+    return statistics.median(timeit.repeat(work, number=calls, repeat=rounds)) / calls

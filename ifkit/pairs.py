@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ifkit.arrays import Floats, first_index, format_together
 from ifkit.blocks import BLOCK, each_number
-from ifkit.connectives import MAXIMUM, MINIMUM, Binary
-from ifkit.formulas import BUILT_IN, outside_triangle
+from ifkit.connectives import MAXIMUM, MINIMUM, Binary, Connective
+from ifkit.formulas import BUILT_IN, Formula, outside_triangle
 from ifkit.validation import common_shape, finite, real
 
 # Degrees closer than this compare as equal, so that rounding breaks no law.
@@ -41,8 +41,8 @@ class IFP:
     _nu: Floats
 
     def __init__(self, mu: ArrayLike, nu: ArrayLike) -> None:
-        if type(mu) is type(nu) is float and mu >= 0 <= nu and mu + nu <= 1:  # type: ignore[operator]
-            self._mu, self._nu = _FLOAT(mu), _FLOAT(nu)  # type: ignore[assignment]
+        if type(mu) is type(nu) is float and mu >= 0 <= nu and mu + nu <= 1:
+            self._mu, self._nu = _FLOAT(mu), _FLOAT(nu)
             return
         mu, nu = real("mu", mu), real("nu", nu)
         if mu.shape != nu.shape:
@@ -235,21 +235,17 @@ def _inside(mu: Floats, nu: Floats) -> bool:
         return all(low >= 0 and high <= 1 for low, high in found)
 
 
-def _operation(phi: Binary, psi: Binary, rounds: bool) -> Callable[..., Any]:
+def _operation(formula: Formula, exact: dict[Connective, Binary]) -> Callable[..., Any]:
     """A formula on the degrees of two pairs. A maximum and a minimum round nothing."""
-    if rounds:
-        return lambda a, b, c, d: _trim(phi(a, c), psi(b, d))
-    return lambda a, b, c, d: (phi(a, c), psi(b, d))
+    phi, psi = (exact.get(part, part.combine) for part in formula)
+    if formula.phi in exact:
+        return lambda a, b, c, d: (phi(a, c), psi(b, d))
+    return lambda a, b, c, d: _trim(phi(a, c), psi(b, d))
 
 
 def _operations(maximum: Binary, minimum: Binary) -> dict[str, Callable[..., Any]]:
-    exact = {MAXIMUM: maximum, MINIMUM: minimum}
-    return {
-        name: _operation(
-            *(exact.get(c, c.combine) for c in (phi, psi)), phi not in exact
-        )
-        for name, (phi, psi) in BUILT_IN.items()
-    }
+    exact: dict[Connective, Binary] = {MAXIMUM: maximum, MINIMUM: minimum}
+    return {name: _operation(formula, exact) for name, formula in BUILT_IN.items()}
 
 
 # NumPy's maximum takes ten times as long as Python's on a single number.

@@ -111,3 +111,37 @@ def test_fetching_the_real_data_changes_the_cache(monkeypatch, tmp_path):
     before = fingerprint()
     monkeypatch.setattr(downloads, "locate", lambda name, small: tmp_path)
     assert fingerprint() != before
+
+
+@pytest.mark.parametrize(
+    ("remote", "expected"),
+    [
+        ("git@github.com:a-b/c.d.git", "https://github.com/a-b/c.d"),
+        ("https://user:secret@github.com/a/b/", "https://github.com/a/b"),
+        ("/somewhere/else.git", ""),
+    ],
+)
+def test_the_address_comes_from_the_checkout(remote, expected, tmp_path, monkeypatch):
+    from ifbook.repository import address
+
+    monkeypatch.delenv("IFKIT_REPOSITORY", raising=False)
+    for words in (["init", "--quiet"], ["remote", "add", "origin", remote]):
+        subprocess.run(["git", *words], cwd=tmp_path, check=True)
+    assert address(tmp_path) == expected
+
+
+def test_launch_buttons_come_only_with_an_address(book, monkeypatch):
+    shutil.copy(ROOT / "notebooks/21_numbers.ipynb", book / "page.ipynb")
+    notebook = nbformat.read(book / "page.ipynb", 4)
+    notebook.cells = [notebook.cells[0], notebook.cells[2]]  # the title, and the setup
+    nbformat.write(notebook, book / "page.ipynb")
+    monkeypatch.setenv("IFKIT_REPOSITORY", "")
+    assert build(book)[0] == 0
+    assert "mybinder" not in page(book)
+    monkeypatch.setenv("IFKIT_REPOSITORY", "https://github.com/a/b")
+    assert build(book)[0] == 0
+    assert "mybinder.org/v2/gh/a/b/HEAD?urlpath=lab/tree/page.ipynb" in page(book)
+    assert "colab.research.google.com/github/a/b/blob/colab/page.ipynb" in page(book)
+    assert "github.com/a/b" in (book / "_build/html/_sources/page.ipynb").read_text(
+        "utf-8"
+    )

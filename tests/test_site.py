@@ -1,8 +1,10 @@
 """The built book, in a real browser."""
 
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
 from support import NOTEBOOKS, ROOT
 
 pytestmark = pytest.mark.site
@@ -12,6 +14,7 @@ PAGES = CHAPTERS + [
     str(path.relative_to(ROOT).with_suffix(""))
     for path in sorted(ROOT.glob("book/**/*.md"))
 ]
+DECKS = [f"slides/part-{part}" for part in range(6)]
 MARKS = ".scatterlayer path, .barlayer path, .heatmaplayer image"
 ALL_DRAWN = "theme => !document.querySelector(`.plot:not([data-drawn=${theme}])`)"
 
@@ -55,7 +58,29 @@ def brightness(element, attribute):
     return sum(map(float, colour[colour.index("(") + 1 : -1].split(",")[:3])) / 3
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1366), ("dark", 390)])
+def serious_faults(page):
+    """What axe finds in our content. The theme's own frame is not ours to mend."""
+    found = Axe().run(page, "article").response["violations"]
+    return [
+        (
+            fault["id"],
+            fault["nodes"][0]["html"][:200],
+            fault["nodes"][0]["failureSummary"],
+        )
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("theme", "width"),
+    [
+        ("light", 1366),
+        ("dark", 390),
+        pytest.param("dark", 1366, marks=pytest.mark.slow),
+        pytest.param("light", 390, marks=pytest.mark.slow),
+    ],
+)
 @pytest.mark.parametrize("name", PAGES)
 def test_maths_and_figures_draw(visit, name, theme, width):
     page = visit(name, theme, width)
@@ -70,6 +95,50 @@ def test_maths_and_figures_draw(visit, name, theme, width):
         assert is_pale == (theme == "dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert name not in CHAPTERS or page.locator(".plot").count() > 0
+    assert serious_faults(page) == []
+    has_plotly = page.evaluate("'Plotly' in window")
+    assert has_plotly == (page.locator(".plot").count() > 0)
+
+
+def test_no_link_is_broken():
+    root = ROOT / "_build" / "html"
+    pages = {
+        (path := root / f"{name}.html"): BeautifulSoup(
+            path.read_text("utf-8"), "html.parser"
+        )
+        for name in PAGES
+    }
+    ids = {path: {x["id"] for x in page.select("[id]")} for path, page in pages.items()}
+    for path, page in pages.items():
+        for link in (urlsplit(a["href"]) for a in page.select("a[href]")):
+            target = (path.parent / link.path).resolve() if link.path else path
+            if not link.scheme:
+                assert target.exists(), (path.name, link)
+                assert link.fragment in {"", *ids.get(target, ())}, (path.name, link)
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_a_deck_has_its_chapters_and_turns_by_key(visit, name):
+    page = visit(name)
+    assert page.locator("h1").count() == sum(p.name[0] == name[-1] for p in NOTEBOOKS)
+    assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
+    assert (
+        page.locator(".plot").count() == page.locator(f".plot:has({MARKS})").count() > 0
+    )
+    for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert page.locator("section").nth(1).bounding_box()["y"] == pytest.approx(0, abs=2)
+
+
+def test_figures_print_whole_and_in_dark_ink(visit):
+    page = visit("notebooks/43_estimates", "dark")
+    page.emulate_media(media="print")
+    assert brightness(page.locator(".xtick text").first, "fill") < 128
+    assert (
+        brightness(page.locator("article > section > section > p").first, "color") < 128
+    )
+    for figure in page.locator(".plot .main-svg:first-child").all():
+        assert 400 < figure.bounding_box()["width"] < 660
 
 
 @pytest.mark.parametrize("name", CHAPTERS)

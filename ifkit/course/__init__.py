@@ -6,7 +6,7 @@ Importing this module also silences TensorFlow's start-up log, if that is yet to
 from ifkit.course.assignments import assignment
 from ifkit.course.checks import check
 from ifkit.course.claims import claim
-from ifkit.course.text import rounded, say, spread, table
+from ifkit.course.text import percentages, rounded, say, spread, table
 from ifkit.logs import fast_convolutions, silence_tensorflow
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "check",
     "claim",
     "fast_convolutions",
+    "percentages",
     "rounded",
     "say",
     "spread",

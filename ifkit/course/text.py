@@ -37,6 +37,16 @@ def spread(values: ArrayLike, digits: int = 2) -> str:
     return f"{mean} ({low} to {high})"
 
 
+def percentages(shares: ArrayLike) -> str:
+    """Write the mean of several runs' shares, and their range.
+
+    >>> percentages([0.9, 0.95])
+    '92.5% (90.0% to 95.0%)'
+    """
+    runs = np.asarray(shares, dtype=float)
+    return f"{runs.mean():.1%} ({runs.min():.1%} to {runs.max():.1%})"
+
+
 def table(rows: Any, digits: int = 4) -> None:
     """Show a DataFrame, or `{row: {column: value}}`, to `digits` significant digits."""
 

@@ -46,6 +46,7 @@
     box.style.setProperty("--print-zoom", Math.min(1, PRINTED / box.clientWidth));
     box.append(canvas);
     await Plotly.newPlot(canvas, figure);
+    performance.mark("figure");
     box.dataset.drawn = document.documentElement.dataset.theme;
   }
 

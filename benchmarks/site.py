@@ -1,0 +1,86 @@
+"""The book's build, and its pages in Chromium: `python -m benchmarks.site`."""
+
+import gzip
+import json
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+CHANGED = Path("notebooks/21_numbers.ipynb")
+PAGES = Path("_build/html")
+# Each slider is sent to both of its ends, and timed until the browser has painted.
+SLIDERS = """async () => {
+  const times = [];
+  for (const plot of document.querySelectorAll('.js-plotly-plot')) {
+    const steps = plot.layout.sliders?.[0].steps ?? [];
+    if (!steps.length) continue;
+    plot.scrollIntoView();
+    const own = [];
+    for (const step of [0, -1, 0, -1, 0].map(i => steps.at(i))) {
+      const start = performance.now();
+      const drawn = new Promise(done => plot.once('plotly_afterplot', done));
+      Plotly.animate(plot, ...step.args).catch(() => {});
+      await drawn;
+      await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+      own.push(performance.now() - start);
+      await new Promise(done => setTimeout(done, 60));
+    }
+    times.push(own.sort((a, b) => a - b)[2] / 1000);
+  }
+  return times;
+}"""
+FIRST_TEXT = (
+    "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
+)
+FIRST_FIGURE = "(performance.getEntriesByName('figure')[0]?.startTime ?? 0) / 1000"
+
+
+def build() -> float:
+    start = time.perf_counter()
+    subprocess.run(["make", "book"], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def builds() -> Iterator[dict[str, Any]]:
+    shutil.rmtree("_build", ignore_errors=True)
+    yield {"work": "cold", "seconds": build()}
+    # Dropping a notebook from the cache does what a change to its code does.
+    from jupyter_cache import get_cache
+
+    cache = get_cache(next(Path("_build/.jupyter_cache").iterdir()))
+    (record,) = (r for r in cache.list_cache_records() if r.uri.endswith(CHANGED.name))
+    cache.remove_cache(record.pk)
+    yield {
+        "work": "changed",
+        "seconds": build(),
+        "notebook": record.data["execution_seconds"],
+    }
+
+
+def pages() -> Iterator[dict[str, Any]]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 900})
+        for path in sorted(
+            [*PAGES.glob("notebooks/*.html"), *PAGES.glob("slides/*.html")]
+        ):
+            row = {"work": path.stem, "bytes": len(gzip.compress(path.read_bytes(), 6))}
+            if path.parent.name == "notebooks":
+                page.goto(path.resolve().as_uri())
+                page.wait_for_function(
+                    "!document.querySelector('.plot:not([data-drawn])')"
+                )
+                row["slider"] = max(page.evaluate(SLIDERS))
+                row["text"], row["figure"] = map(
+                    page.evaluate, (FIRST_TEXT, FIRST_FIGURE)
+                )
+            yield row
+
+
+if __name__ == "__main__":
+    print(json.dumps([*builds(), *pages()]))
