@@ -64,6 +64,13 @@ def pyifdm_cases(x: Any, y: Any) -> Cases:
     return _operators(IFS(*x), IFS(*y), lambda p: (p.membership, p.non_membership))
 
 
+def _choose_t_norm(work: str) -> None:
+    """axisfuzzy's & is a product, until it is told to take the minimum."""
+    from axisfuzzy.core.operation import get_registry_operation
+
+    get_registry_operation().set_t_norm("minimum" if work == "meet" else "algebraic")
+
+
 def floor_cases(x: Any, y: Any) -> Cases:
     """What the memory allows: read the inputs once, and write a new result."""
     if np.ndim(x) == 1:
@@ -85,6 +92,8 @@ def measure(library: str) -> Iterator[dict[str, Any]]:
         if size == 1:
             x, y = (tuple(pairs[:, 0].tolist()) for pairs in (x, y))  # type: ignore[assignment]
         for work, (call, numbers) in make(x, y).items():
+            if library == "axisfuzzy":
+                _choose_t_norm(work)
             row = {"work": work, "size": size, "library": library}
             if numbers:
                 answer = np.ravel(numbers(call()))

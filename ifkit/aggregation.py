@@ -29,15 +29,16 @@ def ifwa(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:
     if not shares.all():  # 0 · log 0 would be NaN
         degrees, shares = [x[..., shares > 0] for x in degrees], shares[shares > 0]
 
-    def average(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
+    def kernel(mu: Floats, nu: Floats, mean_mu: Floats, mean_nu: Floats) -> None:
         with np.errstate(divide="ignore", invalid="ignore"):
             not_mu, nu = np.exp(np.log(1 - mu) @ shares), np.exp(np.log(nu) @ shares)
         # A small weight magnifies the rounding of a pair on the edge μ + ν = 1.
-        return 1 - not_mu, np.minimum(nu, not_mu)
+        mean_mu[...], mean_nu[...] = 1 - not_mu, np.minimum(nu, not_mu)
 
-    return IFP._trusted(
-        *(each_row(average, *degrees) if a.ndim > 1 else average(*degrees))
-    )
+    rows = [x.reshape(-1, len(shares)) for x in degrees]
+    means = np.empty((2, len(rows[0])))
+    each_row(kernel, [*rows, *means])
+    return IFP._trusted(*means.reshape(2, *degrees[0].shape[:-1]))
 
 
 def ifwg(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:

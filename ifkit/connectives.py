@@ -42,7 +42,8 @@ class Maximum(Connective):
         return namespace(x).max(x, axis=axis)
 
     def slope(self, x: Tensor, y: Tensor) -> Tensor:
-        return (1 + namespace(x).sign(x - y)) / 2
+        xp = namespace(x)
+        return xp.where(x > y, 1.0, xp.where(x == y, 0.5, 0.0))
 
 
 class Mean(Connective):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ifkit import kernels
 from ifkit.arrays import Floats
 from ifkit.blocks import each_number
 from ifkit.pairs import IFP, require_pairs
@@ -24,20 +25,25 @@ def distance(
     require_pairs(a=a, b=b)
     size = choose("metric", metric, {"euclidean": np.square, "hamming": np.abs})
 
-    def between(
-        mu: Floats, nu: Floats, other_mu: Floats, other_nu: Floats
-    ) -> list[Floats]:
-        mu_gap, nu_gap = mu - other_mu, nu - other_nu
-        total = size(mu_gap)
-        total += size(nu_gap)
-        if hesitation:
-            mu_gap += nu_gap
-            total += size(mu_gap)
-        total *= 0.5
-        half = np.minimum(total, 1.0)
-        return [np.sqrt(half) if metric == "euclidean" else half]
+    def kernel(
+        mu: Floats, nu: Floats, to_mu: Floats, to_nu: Floats, out: Floats
+    ) -> None:
+        mu_gap, nu_gap = mu - to_mu, nu - to_nu
+        if hesitation and metric == "euclidean":
+            # Δπ is −(Δμ + Δν), so the half sum of squares is (Δμ + Δν) Δμ + Δν².
+            np.add(mu_gap, nu_gap, out)
+            out *= mu_gap
+            nu_gap *= nu_gap
+            out += nu_gap
+        else:
+            pi_gap = size(mu_gap + nu_gap) if hesitation else 0
+            out[...] = (size(mu_gap) + size(nu_gap) + pi_gap) / 2
+        if kernels.largest(out) > 1:  # by rounding
+            np.minimum(out, 1, out=out)
+        if metric == "euclidean":
+            np.sqrt(out, out)
 
-    return each_number(between, a.mu, a.nu, b.mu, b.nu)[0]
+    return each_number(kernel, (a.mu, a.nu, b.mu, b.nu), 1)[0][()]
 
 
 def similarity(

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ifkit import kernels
 from ifkit.arrays import Floats, first_index, format_together
-from ifkit.blocks import BLOCK, each_number
-from ifkit.connectives import MAXIMUM, MINIMUM, Binary, Connective
-from ifkit.formulas import BUILT_IN, Formula, outside_triangle
+from ifkit.blocks import each_number
+from ifkit.formulas import outside_triangle
 from ifkit.validation import common_shape, finite, real
 
 # Degrees closer than this compare as equal, so that rounding breaks no law.
 DECIMALS = 12
 TOLERANCE = 10.0**-DECIMALS
-_FLOAT, _LARGEST = np.float64, np.maximum.reduce
+_FLOAT = np.float64
 
 
 class IFP:
@@ -48,8 +48,9 @@ class IFP:
         if mu.shape != nu.shape:
             shape = common_shape(mu=mu, nu=nu)
             mu, nu = np.broadcast_to(mu, shape), np.broadcast_to(nu, shape)
-        if mu.size and _inside(mu, nu):
-            self._keep(mu.copy()[()], nu.copy()[()])
+        copies = kernels.copy_if_inside(mu, nu)
+        if copies is not None:
+            self._keep(copies[0][()], copies[1][()])
             return
         bad = outside_triangle(mu, nu)
         if bad.any():
@@ -157,10 +158,13 @@ class IFP:
     def _apply(self, formula: str, other: object) -> IFP:
         if not isinstance(other, IFP):
             return NotImplemented
-        degrees = self._mu, self._nu, other._mu, other._nu
         if type(self._mu) is type(other._mu) is _FLOAT:
-            return self._trusted(*_ON_ONE_PAIR[formula](*degrees))
-        return self._trusted(*each_number(_ON_ARRAYS[formula], *degrees))
+            phi, psi = kernels.ON_NUMBERS[formula]
+            mu, nu = phi(self._mu, other._mu), psi(self._nu, other._nu)
+            return self._trusted(*((mu, nu) if mu + nu <= 1 else _trim(mu, nu)))
+        degrees = self._mu, self._nu, other._mu, other._nu
+        mu, nu = each_number(kernels.ON_ARRAYS[formula], degrees, 2)
+        return self._trusted(mu, nu)
 
     def __add__(self, other: IFP) -> IFP:
         return self._apply("strongly_optimistic", other)
@@ -212,44 +216,9 @@ class IFP:
 
 
 def _trim(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
-    """Take back what rounding pushed over μ + ν = 1, before a chain can magnify it."""
-    total = mu + nu
-    if (total if type(total) is _FLOAT else _LARGEST(total, None, initial=0)) > 1:
-        mu = np.minimum(mu, 1)
-        nu = np.where(total > 1, 1 - mu, nu)[()]
-    return mu, nu
-
-
-def _inside(mu: Floats, nu: Floats) -> bool:
-    """Whether all pairs are valid as they stand. A NaN spreads, and fails the test."""
-
-    def extremes(mu: Floats, nu: Floats) -> list[Floats]:
-        return [np.minimum(mu.min(), nu.min()), (mu + nu).max()]
-
-    with np.errstate(invalid="ignore", over="ignore"):
-        flat = mu.reshape(-1), nu.reshape(-1)
-        found = (
-            extremes(*(x[i : i + BLOCK] for x in flat))
-            for i in range(0, mu.size, BLOCK)
-        )
-        return all(low >= 0 and high <= 1 for low, high in found)
-
-
-def _operation(formula: Formula, exact: dict[Connective, Binary]) -> Callable[..., Any]:
-    """A formula on the degrees of two pairs. A maximum and a minimum round nothing."""
-    phi, psi = (exact.get(part, part.combine) for part in formula)
-    if formula.phi in exact:
-        return lambda a, b, c, d: (phi(a, c), psi(b, d))
-    return lambda a, b, c, d: _trim(phi(a, c), psi(b, d))
-
-
-def _operations(maximum: Binary, minimum: Binary) -> dict[str, Callable[..., Any]]:
-    exact: dict[Connective, Binary] = {MAXIMUM: maximum, MINIMUM: minimum}
-    return {name: _operation(formula, exact) for name, formula in BUILT_IN.items()}
-
-
-# NumPy's maximum takes ten times as long as Python's on a single number.
-_ON_ARRAYS, _ON_ONE_PAIR = _operations(np.maximum, np.minimum), _operations(max, min)
+    degrees = np.asarray(mu), np.asarray(nu)
+    kernels.trim(*degrees)
+    return degrees[0][()], degrees[1][()]
 
 
 def require_pairs(**arguments: object) -> None:

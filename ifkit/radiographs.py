@@ -18,8 +18,9 @@ WHITE = 255
 def prepare(images: Iterable[ArrayLike], size: int = SIZE) -> NDArray[np.uint8]:
     """Return grey images of any sizes as one 8-bit stack (images, size, size).
 
-    An 8-bit image keeps its grey values. Any other is stretched, so that its
-    darkest pixel is 0 and its brightest 255.
+    Whole numbers keep their top 8 bits, of the 8, 10, 12, 14 or 16 that their largest
+    needs, and floats from 0 to 1 are scaled by 255. So one picture gives the same bands
+    at any depth. Any other image is stretched, from its darkest pixel to its brightest.
 
     >>> prepare([np.eye(40), np.zeros((500, 400), np.uint8)]).shape
     (2, 299, 299)
@@ -162,10 +163,18 @@ def _picture(image: ArrayLike, index: int) -> Image.Image:
             "give a list or a stack of grey images, and a single one as [image]"
         )
     if grey.dtype != np.uint8:
-        values = finite(f"image {index}", grey)
-        span = np.ptp(values) or 1
-        grey = np.rint((values - values.min()) * (WHITE / span)).astype(np.uint8)
+        grey = _in_8_bits(finite(f"image {index}", grey))
     return Image.fromarray(grey)
+
+
+def _in_8_bits(values: NDArray) -> NDArray[np.uint8]:
+    low, high = values.min(), values.max()
+    if low >= 0 and high <= 1:
+        return np.rint(WHITE * values).astype(np.uint8)
+    if low >= 0 and high < 2**16 and np.array_equal(values, np.rint(values)):
+        bits = next(depth for depth in range(8, 17, 2) if high < 2**depth)
+        return (values.astype(np.uint16) >> (bits - 8)).astype(np.uint8)
+    return np.rint((values - low) * (WHITE / (high - low or 1))).astype(np.uint8)
 
 
 def _on_black(images: Tensor, low: Tensor, high: Tensor) -> Tensor:

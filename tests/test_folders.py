@@ -29,7 +29,7 @@ def xrays(tmp_path):
 
 
 def test_a_folder_of_images(xrays):
-    found = datasets.radiograph_folder(xrays, "normal", r"p\d+", size=8)
+    found = datasets.radiograph_folder(xrays, "normal", "[^_]+", size=8)
     assert found.classes == ["Normal", "<b>bad", "=x"]
     assert found.radiographs.diagnoses.tolist() == [1, 2, 0, 0]
     assert found.radiographs.patients.tolist() == ["p2", "p3", "p1", "p1"]
@@ -39,6 +39,12 @@ def test_a_folder_of_images(xrays):
         datasets.radiograph_folder(xrays, "healthy", None)
     with pytest.raises(ValueError, match="finds no patient in"):
         datasets.radiograph_folder(xrays, "normal", "child")
+    for pattern, message in {
+        ".+": "a patient of its own",
+        "folder": "not in a patient",
+    }.items():
+        with pytest.raises(ValueError, match=message):
+            datasets.radiograph_folder(xrays, "normal", pattern)
     (xrays / "Normal/p9_cut.png").write_bytes(b"\x89PNG")
     with pytest.raises(ValueError, match=r"could not read .*p9_cut"):
         datasets.radiograph_folder(xrays, "normal", None)
@@ -85,6 +91,8 @@ def test_a_segmented_file_overlays_its_original(scans, tmp_path):
     model = models.unet(4, width=2, depth=1, channels=4, pairs=True)
     original = scans / "subject1.nii.gz"
     saved = models.segment_file(model, original, tmp_path / "out")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        models.segment_file(model, original, tmp_path / "out")
     standard = volumes.standardize(datasets.scan_folder(scans, 4)[0].image)
     shares = models.segment_volume(model, standard)[..., 0]
     expected = {

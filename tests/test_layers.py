@@ -187,7 +187,7 @@ def value_and_gradients(function, *arrays):
 def test_the_loops_give_the_values_and_slopes_of_the_literal_form(synapse, summator):
     join, merge = BUILT_IN[synapse].phi, BUILT_IN[summator].phi
     rng = np.random.default_rng(0)
-    p, w = rng.uniform(0.05, 0.95, (2, 2, 5)), rng.uniform(0.05, 0.95, (5, 3))
+    p, w = rng.uniform(0.05, 0.95, (2, 3, 6)), rng.uniform(0.05, 0.95, (6, 3))
     p[0, 0, 0], p[1, 1, 2] = 0, 1  # one factor of a product is then 0
 
     def literal(p, w):

@@ -50,16 +50,13 @@ def test_bad_edges(edges):
 
 
 def test_one_picture_in_any_depth_is_prepared_alike():
-    image = np.random.default_rng(0).integers(0, 256, (40, 60), np.uint8)
-    image[0, :2] = 0, 255
-    forms = [image, image.astype(np.uint16) * 16, image / 255, image.tolist()]
-    stack = prepare(forms)
-    assert stack.shape == (4, 299, 299)
+    image = np.random.default_rng(0).integers(30, 200, (40, 60), np.uint8)
+    deep = image.astype(np.uint16)
+    stack = prepare([image, deep * 16, deep * 257, image / 255, image.tolist()])
+    assert stack.shape == (5, 299, 299)
     assert (stack == stack[0]).all()
     assert np.array_equal(prepare(image[None, ..., None]), stack[:1])
-    assert prepare([np.full((9, 9), 90, np.uint8), np.ones((9, 9))], 2)[
-        :, 0, 0
-    ].tolist() == [90, 0]
+    assert prepare([[[-5, 15], [0, 15]]], 2).tolist() == [[[0, 255], [64, 255]]]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ FORMS = {
     "tabs": CLEAN.to_csv(index=False, sep="\t").encode("utf-16"),
     "tabs and commas": CLEAN.to_csv(index=False, sep="\t", decimal=",").encode(),
     "european": EUROPEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "windows": EUROPEAN.encode("cp1252"),
     "old mac": TEXT.replace("\n", "\r").encode(),
     "title": f"Trial 7, by ward\nExported 2026\n\n{TEXT}".encode(),
     "padded title": f"sep=;\nTrial 7;;;\n;;;\n{EUROPEAN};;;\n".encode(),
@@ -45,6 +46,21 @@ def test_every_form_reads_as_the_clean_one(form, tmp_path):
     pd.testing.assert_frame_equal(read(tmp_path, FORMS[form]), CLEAN, check_exact=True)
 
 
+@pytest.mark.parametrize(
+    ("text", "names", "last"),
+    [
+        (",sex,side\nP1,F,left\nP2,M,right\n", ["column 1", "sex", "side"], "P2"),
+        ("id,age,mass\nP1,NA,NA\nP2,3,4\nP3,,\n", ["id", "age", "mass"], "P3"),
+        ("Maß, kg;Größe, cm\n70,5;170,5\n80,1;181,5\n", ["Maß, kg", "Größe, cm"], 80.1),
+        ("temp °C,dose µg\n" + "37,2\n" * 200, ["temp °C", "dose µg"], 37),
+    ],
+)
+def test_no_row_is_lost_and_no_name_garbled(text, names, last, tmp_path):
+    found = read(tmp_path, text.encode("cp1252"))
+    assert (list(found), len(found)) == (names, text.count("\n") - 1)
+    assert found.iloc[-1, 0] == last
+
+
 def test_a_workbook(tmp_path):
     path = tmp_path / "MINE.XLSX"
     with pd.ExcelWriter(tmp_path / "mine.xlsx") as book:
@@ -60,6 +76,7 @@ def test_a_workbook(tmp_path):
     with pytest.raises(ValueError, match="choose one with sheet="):
         read_table(path)
     assert read_table(path, sheet="empty").x.tolist() == [1.234]
+    assert read_table(path, sheet="empty", decimal=",").x.tolist() == [1.234]
     book["empty"]["XFD100000"] = 1
     book.save(path)
     with pytest.raises(ValueError, match="over the limit"):
@@ -82,6 +99,7 @@ def test_columns_are_found_in_any_case_and_others_are_not_judged(tmp_path):
             2.5,
         ),
         (b"a;b\n1;1.234\n2;2.500\n", "units or in thousands", {"decimal": ","}, 2500),
+        (b"x\n1,5\n2,25\n", "give separator=", {"separator": ";"}, 2.25),
         (b"id,2025\nx,1\ny,2\n", "give its line as header=", {"header": 1}, 2),
     ],
 )
@@ -96,12 +114,12 @@ def test_what_is_ambiguous_names_its_option(content, message, option, last, tmp_
     [
         (b"", "no text"),
         (b"a,b\n", "no rows under its header"),
-        (b"x\n1,5\n2,25\n", "no row names all its columns"),
         (b"1,2\n3,4\n", "no row names all its columns"),
         (b"a,b\n1,2\n3,4 kg\n5,6\n", "line 3 has '4 kg' among the numbers of 'b'"),
         (b"a,b\n1,2\n3,4,5\n6,7\n", "line 3 has more cells"),
         (b"a,a\n1,2\n", "two columns are named 'a'"),
         (b"a,b\nx,2\ny,4\nTotal,6\n", "line 4 sums up"),
+        (b"a,b\nx,2\ny,4\nMean,3\nSD,1\n", "line 4 sums up"),
         (b"a,b\n1,2\na,b\n3,4\n", "line 3 repeats the header"),
         (b'a,b\n1,"2\n3,4\n5,6\n', "unexpected end"),
     ],

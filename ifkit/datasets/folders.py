@@ -34,9 +34,9 @@ def radiograph_folder(
     """Read a folder with one subfolder of images for each class, at any depth.
 
     The subfolder named `healthy`, in any letter case, becomes class 0. `patient` is
-    a regular expression that finds the patient in an image's path under its class:
-    `"[^_]+"` takes what stands before the first underscore, and `"[^/]+"` the next
-    subfolder. Give None only if no patient has two images. Up to 200,000 images.
+    a regular expression that finds the patient in a file's name: `"[^_]+"` takes what
+    stands before the first underscore. Give `"folder"` if each patient has a subfolder
+    within the class, and None only if no patient has two images.
     """
     root = _existing(folder)
     files = sorted(path for path in root.rglob("*") if path.is_file())
@@ -53,6 +53,11 @@ def radiograph_folder(
         np.array([_patient(name, patient) for name in kept]),
         np.array([name.as_posix() for name in kept]),
     )
+    if patient and len(set(found.patients)) == len(found):
+        raise ValueError(
+            f"patient={patient!r} gives each image a patient of its own, such as "
+            f"{str(found.patients[0])!r}: mend it, or give None if that is so"
+        )
     skipped = sorted(name.as_posix() for name in set(names) - set(kept))
     return RadiographFolder(found, classes, skipped)
 
@@ -113,7 +118,11 @@ def _classes(root: Path, names: set[str], healthy: str) -> list[str]:
 def _patient(name: Path, pattern: str | None) -> str:
     if pattern is None:
         return name.as_posix()
-    match = re.search(pattern, "/".join(name.with_suffix("").parts[1:]), re.I)
+    if pattern == "folder":
+        if len(name.parts) < 3:
+            raise ValueError(f"{name} is not in a patient's subfolder")
+        return name.parts[1].casefold()
+    match = re.search(pattern, name.stem, re.I)
     if not match or not match[0]:
         raise ValueError(f"the pattern {pattern!r} finds no patient in {name}")
     return match[0].casefold()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -11,32 +12,39 @@ import pandas as pd
 MAX_BYTES, MAX_CELLS = 100 * 10**6, 30 * 10**6
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 SNIFFED_LINES = 40
+# A table has too few letters to tell the other code pages apart.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_cells(path: Path, sheet: int | str | None) -> tuple[pd.DataFrame, str]:
+def read_cells(
+    path: Path,
+    sheet: int | str | None,
+    separator: str | None,
+    encoding: str | None,
+    decimal: str | None,
+) -> tuple[pd.DataFrame, str]:
     """Return the rows and columns that hold anything, by line, and the separator."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError("it is over the limit of 100 MB")
     if path.suffix.lower() in WORKBOOKS:
-        cells, separator = _from_workbook(path, sheet), ""
+        cells, separator = _from_workbook(path, sheet, decimal or "."), ""
     else:
-        cells, separator = _from_text(path)
+        cells, separator = _from_text(path, separator, encoding)
     cells = cells.fillna("").astype(str).apply(lambda column: column.str.strip())
     filled = cells != ""
     return cells.loc[filled.any(axis=1), filled.any(axis=0)], separator
 
 
-def _from_text(path: Path) -> tuple[pd.DataFrame, str]:
+def _from_text(
+    path: Path, separator: str | None, encoding: str | None
+) -> tuple[pd.DataFrame, str]:
     import charset_normalizer
-    from clevercsv import Sniffer
 
-    text = str(charset_normalizer.from_path(path).best() or "")
-    # The end of a file has no title to mislead the sniffer.
-    lines = [line for line in text[-50_000:].splitlines() if line.strip(",;\t ")]
-    if not lines:
-        raise ValueError("it holds no text")
-    dialect = Sniffer().sniff("\n".join(lines[-SNIFFED_LINES:]), list(",;\t|"))
-    separator = (dialect and dialect.delimiter) or "\0"
+    tried = [encoding] if encoding else ENCODINGS
+    text = str(
+        charset_normalizer.from_path(path, cp_isolation=tried, threshold=1).best() or ""
+    )
+    separator = separator or _sniff(text)
     reader = csv.reader(
         io.StringIO(text, newline=None),
         delimiter=separator,
@@ -50,7 +58,25 @@ def _from_text(path: Path) -> tuple[pd.DataFrame, str]:
     return pd.DataFrame(padded, list(rows)), separator
 
 
-def _from_workbook(path: Path, sheet: int | str | None) -> pd.DataFrame:
+def _sniff(text: str) -> str:
+    from clevercsv import Sniffer
+
+    # The end of a file has no title to mislead the sniffer.
+    lines = [line for line in text[-50_000:].splitlines() if line.strip(",;\t ")]
+    if not lines:
+        raise ValueError("it holds no text")
+    lines = lines[-SNIFFED_LINES:]
+    # Numbers have commas of their own, so another mark on every line comes first.
+    steady = [
+        m
+        for m in ";\t|"
+        if {line.count(m) for line in lines} == {lines[0].count(m) or -1}
+    ]
+    dialect = Sniffer().sniff("\n".join(lines), steady or list(",;\t|"))
+    return (dialect and dialect.delimiter) or "\0"
+
+
+def _from_workbook(path: Path, sheet: int | str | None, decimal: str) -> pd.DataFrame:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > 10 * MAX_BYTES:
@@ -66,13 +92,13 @@ def _from_workbook(path: Path, sheet: int | str | None) -> pd.DataFrame:
         found = f"tables on the sheets {list(used)}: choose one with sheet="
         raise ValueError(f"it has {found if used else 'no table'}")
     (cells,) = used.values()
-    return cells.map(_as_text).set_axis(cells.index + 1)
+    return cells.map(_as_text, decimal=decimal).set_axis(cells.index + 1)
 
 
-def _as_text(value: Any) -> str:
-    # With an exponent, the point cannot pass for a mark of thousands.
+def _as_text(value: Any, decimal: str) -> str:
     if isinstance(value, float):
-        return f"{value:.17e}"
+        # With a fourth decimal, the point cannot pass for a mark of thousands.
+        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value)).replace(".", decimal)
     return str(value).removesuffix(" 00:00:00")
 
 

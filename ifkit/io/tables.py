@@ -13,6 +13,8 @@ from ifkit.io.files import reading, replacing
 from ifkit.validation import choose
 
 TITLE_ROWS = 50  # the header is looked for in so many rows
+SUMMARY_ROWS = 8
+SUMMARY = r"((grand|sub) ?)?(totals?|sum|mean|average|median|sd|std|stdev)[.:]?"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -22,6 +24,8 @@ def read_table(
     sheet: int | str | None = None,
     decimal: str | None = None,
     header: int | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Return the table in a CSV, TSV or Excel file of up to 100 MB.
 
@@ -31,13 +35,14 @@ def read_table(
     such as `007` stay text.
 
     `columns` picks some by name, in any letter case. Where a file is ambiguous, the
-    error says whether to give its `sheet`, its `decimal` mark, or the line of its
-    `header`.
+    error says whether to give its `sheet`, its `decimal` mark, its `separator` or the
+    line of its `header`. Text that is neither Unicode nor Western European needs its
+    `encoding`, such as `"cp1251"`.
     """
     if decimal is not None:
         choose("decimal mark", decimal, numerals.OTHER_MARK)
     with reading(path, "a table") as file:
-        cells, separator = read_cells(file, sheet)
+        cells, separator = read_cells(file, sheet, separator, encoding, decimal)
         text = _under_header(cells, _find_header(cells) if header is None else header)
         text = text if columns is None else _pick(text, columns)
         return _with_numbers(text, decimal, separator).reset_index(drop=True)
@@ -65,7 +70,10 @@ def _as_text(value: Any) -> Any:
 def _find_header(cells: pd.DataFrame) -> int:
     """The fullest row of words, unless a row of data comes before it."""
     top = cells.head(TITLE_ROWS)
-    filled = (top != "").sum(axis=1)
+    # The corner above a column of names is often blank.
+    filled = (
+        (top != "").sum(axis=1).mask((top.iloc[:, 1:] != "").all(axis=1), top.shape[1])
+    )
     has_number = numerals.is_number(top.stack()).groupby(level=0).any()
     words = filled[~has_number]
     if len(words) and words.max() > filled.max() / 2:
@@ -73,7 +81,8 @@ def _find_header(cells: pd.DataFrame) -> int:
         if not (filled[filled.index < line] >= words.max()).any():
             return line
     raise ValueError(
-        "no row names all its columns in words: add one, or give its line as header="
+        "no row names all its columns in words: add one, or give its line as header=. "
+        "If it is one column with decimal commas, give separator=';'"
     )
 
 
@@ -83,24 +92,17 @@ def _under_header(cells: pd.DataFrame, line: int) -> pd.DataFrame:
     table = cells.loc[line:]
     table = table.loc[:, (table != "").any()]
     names, body = table.iloc[0], table.iloc[1:]
-    if len(names) > 1:  # a note is one cell of text, under the last row
-        is_note = (body.iloc[:, 1:] == "").all(axis=1) & ~numerals.is_number(
-            body.iloc[:, 0]
-        )
+    if len(names) > 1:  # a note is one cell of several words, under the last row
+        in_words = body.iloc[:, 0].str.contains(r"[^\d\s]\s+[^\d\s]")
+        is_note = (body.iloc[:, 1:] == "").all(axis=1) & in_words
         body = body[~is_note[::-1].cummin()[::-1]]
     if body.empty:
         raise ValueError(f"there are no rows under its header, on line {line}")
     if names.iloc[-1] == "":
         extra = body.index[body.iloc[:, -1] != ""][0]
         raise ValueError(f"line {extra} has more cells than the header has names")
-    if body.iloc[-1, 0].lower().rstrip(":") in (
-        "total",
-        "totals",
-        "sum",
-        "mean",
-        "average",
-    ):
-        raise ValueError(f"line {body.index[-1]} sums up the others: remove it")
+    if (sums := body.iloc[-SUMMARY_ROWS:, 0].str.fullmatch(SUMMARY, case=False)).any():
+        raise ValueError(f"line {sums.idxmax()} sums up the others: remove it")
     labels = [name or f"column {i}" for i, name in enumerate(names, start=1)]
     if twice := [name for name in labels if labels.count(name) > 1]:
         raise ValueError(f"two columns are named {twice[0]!r}")

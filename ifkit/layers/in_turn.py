@@ -5,7 +5,8 @@ in memory of batch × units.
 """
 
 from collections.abc import Callable
-from typing import Any
+from functools import reduce
+from typing import Any, TypeVar
 
 import keras
 from keras import ops
@@ -15,6 +16,9 @@ from ifkit.connectives import MAXIMUM, MINIMUM, PROBABILISTIC_SUM, Connective, M
 
 # A factor is held above this, so that the product of the others is the whole over it.
 SMALLEST_FACTOR = 1e-12
+ITEMS_A_TURN = 4
+
+T = TypeVar("T")
 
 
 def merge_in_turn(
@@ -31,59 +35,70 @@ def merge_in_turn(
 def _extreme(p: Tensor, w: Tensor, synapse: Connective, summator: Connective) -> Tensor:
     """Find the input that wins, and then compute its synapse alone."""
     beats = ops.greater if summator is MAXIMUM else ops.less
-    operands = _operands(ops.stop_gradient(p), ops.stop_gradient(w))
+    columns, rows = ops.transpose(ops.stop_gradient(p)), ops.stop_gradient(w)
 
-    def step(j: Tensor, state: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
-        best, winner = state
-        rival = synapse.combine(*operands(j))
-        winner = ops.where(beats(rival, best), ops.cast(j, "int32"), winner)
-        return summator.combine(best, rival), winner
+    def candidate(j: Tensor) -> tuple[Tensor, Tensor]:
+        value = synapse.combine(rows[j][None, :], columns[j][:, None])
+        return value, ops.zeros_like(value, "int32") + ops.cast(j, "int32")
 
-    first = synapse.combine(*operands(0))
-    start = first, ops.zeros_like(first, "int32")
-    best, winner = ops.fori_loop(1, w.shape[0], step, start)
+    def better(one: Any, rival: Any) -> tuple[Tensor, Tensor]:
+        winner = ops.where(beats(rival[0], one[0]), rival[1], one[1])
+        return summator.combine(one[0], rival[0]), winner
+
+    best, winner = _fold(better, candidate, w.shape[0])
     own_w, own_p = ops.take_along_axis(w, winner, 0), ops.take_along_axis(p, winner, 1)
     return synapse.combine(own_w, own_p) + 0 * ops.stop_gradient(best)  # keeps a NaN
 
 
 def _smooth(p: Tensor, w: Tensor, synapse: Connective, summator: Connective) -> Tensor:
     """A sum or a product, whose backward pass computes each synapse again."""
-    inputs, is_mean = w.shape[0], isinstance(summator, Mean)
+    (inputs, units), is_mean = w.shape, isinstance(summator, Mean)
     flip = (lambda x: 1 - x) if summator is PROBABILISTIC_SUM else (lambda x: x)
-    fold = ops.add if is_mean else ops.multiply
 
-    def term(w_j: Tensor, p_j: Tensor) -> Tensor:
-        value = flip(synapse.combine(w_j, p_j))
+    def term(weight: Tensor, signal: Tensor) -> Tensor:
+        value = flip(synapse.combine(weight, signal))
         return value if is_mean else ops.maximum(value, SMALLEST_FACTOR)
+
+    def pulled(x: Tensor, y: Tensor, pull: Tensor) -> Tensor:
+        """What one synapse passes back to x, which is its weight or its input."""
+        return (pull if is_mean else pull / term(x, y)) * synapse.slope(x, y)
 
     @ops.custom_gradient
     def merged(p: Tensor, w: Tensor) -> tuple[Tensor, Callable[..., Any]]:
-        operands = _operands(p, w)
-        total = ops.fori_loop(
-            1, inputs, lambda j, x: fold(x, term(*operands(j))), term(*operands(0))
-        )
+        columns, fold = ops.transpose(p), ops.add if is_mean else ops.multiply
+        total = _fold(fold, lambda j: term(w[j][None, :], columns[j][:, None]), inputs)
 
         def backward(*args: Tensor, upstream: Tensor = None) -> tuple[Tensor, Tensor]:
             pull = args[0] if upstream is None else upstream  # PyTorch names it
             pull = pull / inputs if is_mean else pull * total
-
-            def step(_: Any, both: tuple[Tensor, Tensor]) -> tuple[Any, Any]:
-                w_j, p_j = both[0][None, :], both[1][:, None]
-                own = pull if is_mean else pull / term(w_j, p_j)
-                on_w = ops.sum(own * synapse.slope(w_j, p_j), axis=0)
-                found = on_w, ops.sum(own * synapse.slope(p_j, w_j), axis=1)
-                return found, found  # TensorFlow's scan needs the two alike
-
-            stacks = w, ops.transpose(p)
-            _, (on_w, on_p) = ops.scan(step, tuple(x[0] for x in stacks), stacks)
-            return ops.transpose(on_p), on_w
+            by_unit, w_by_unit = ops.transpose(pull), ops.transpose(w)
+            # Each loop runs along the axis that it sums, since XLA reduces slowly.
+            return (
+                _fold(
+                    ops.add,
+                    lambda k: pulled(p, w_by_unit[k][None, :], by_unit[k][:, None]),
+                    units,
+                ),
+                _fold(
+                    ops.add,
+                    lambda i: pulled(w, p[i][:, None], pull[i][None, :]),
+                    ops.shape(p)[0],
+                ),
+            )
 
         return total / inputs if is_mean else flip(total), backward
 
     return merged(p, w)
 
 
-def _operands(p: Tensor, w: Tensor) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
-    """Return the function from j to its weights (1, units) and inputs (batch, 1)."""
-    columns = ops.transpose(p)
-    return lambda j: (w[j][None, :], columns[j][:, None])
+def _fold(merge: Callable[[T, T], T], item: Callable[[Any], T], count: Any) -> T:
+    """Merge all items; several a turn, to pass over the total less often."""
+    each = ITEMS_A_TURN if isinstance(count, int) else 1
+    first = (count - 1) % each + 1 if each > 1 else 1
+
+    def turn(index: Tensor, total: T) -> T:
+        places = (first + index * each + i for i in range(each))
+        return reduce(merge, map(item, places), total)
+
+    start = reduce(merge, map(item, range(first)))
+    return ops.fori_loop(0, (count - first) // each, turn, start)

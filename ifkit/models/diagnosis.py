@@ -22,7 +22,9 @@ def diagnose(
 
     `answer` is the likeliest of the `classes`, and `p_…` is the integrated chance of
     each. `mu`, `nu` and `pi` are the degrees of "this image is not of class 0", from
-    `estimates.image_pairs` on the modules that exist.
+    `estimates.image_pairs` on the modules that exist. Modules that are sure and
+    contradict each other leave `pi` low, so look at `disagreement` too: the gap between
+    the highest and the lowest of them.
     """
     if len(classes) != model.output_shape[-1]:
         raise ValueError(
@@ -37,5 +39,6 @@ def diagnose(
     columns = {"answer": np.take(classes, chances.argmax(axis=1))}
     columns |= {f"p_{name}": p for name, p in zip(classes, chances.T, strict=True)}
     columns |= {"mu": pairs.mu, "nu": pairs.nu, "pi": pairs.pi}
+    columns["disagreement"] = np.ptp(outputs[..., 0], axis=0)
     index = np.arange(len(chances)) if names is None else names
     return pd.DataFrame(columns, pd.Index(index, name="image"))

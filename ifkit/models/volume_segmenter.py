@@ -102,7 +102,7 @@ def segment_volume(
 
 
 def segment_file(
-    model: keras.Model, path: Path | str, folder: Path | str
+    model: keras.Model, path: Path | str, folder: Path | str, overwrite: bool = False
 ) -> dict[str, Path]:
     """Segment a volume's file into NIfTI files that overlay it; return their paths.
 
@@ -110,6 +110,15 @@ def segment_file(
     pairs, `NAME_hesitation.nii.gz`. The model must have been trained on axial slices
     from `volumes.standardize`.
     """
+    stem = Path(re.sub(r"\.gz$", "", str(path), flags=re.I)).stem
+    kinds = ("segmentation", "hesitation")[: 1 + answers_in_pairs(model)]
+    saved = {
+        kind: Path(folder).expanduser() / f"{stem}_{kind}.nii.gz" for kind in kinds
+    }
+    if not overwrite and (taken := [p for p in saved.values() if p.exists()]):
+        raise FileExistsError(
+            f"{taken[0]} is there: choose another folder, or overwrite=True"
+        )
     voxels = np.asarray(io.read_volume(path).dataobj)
     answer = segment_volume(model, standardize(as_axial(voxels)))
     shares = answer[..., 0] if answers_in_pairs(model) else answer
@@ -117,8 +126,6 @@ def segment_file(
     maps = {"segmentation": labels}
     if answers_in_pairs(model):
         maps["hesitation"] = np.clip(1 - shares.sum(axis=-1), 0, 1)
-    stem = Path(re.sub(r"\.gz$", "", str(path), flags=re.I)).stem
-    saved = {kind: Path(folder) / f"{stem}_{kind}.nii.gz" for kind in maps}
     for kind, slices in maps.items():
         io.write_volume(from_axial(slices), saved[kind], like=path)
     return saved
