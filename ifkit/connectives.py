@@ -51,7 +51,7 @@ class Mean(Connective):
         return namespace(x).mean(x, axis=axis)
 
     def slope(self, x: Tensor, y: Tensor) -> Tensor:
-        return 0.5
+        return namespace(x).ones_like(x) / 2
 
 
 class PooledMean(Mean):

@@ -4,7 +4,7 @@ import keras
 import numpy as np
 import pytest
 from test_fuzzification import ORACLES, X
-from test_layers import gradients
+from test_layers import gradients, to_numpy
 
 from ifkit import MinMax, Sugeno, Yager
 from ifkit.layers import Fuzzify
@@ -25,7 +25,9 @@ def test_values_equal_the_formulas(membership, negation, learn):
     mu = np.asarray(dict(ORACLES)[membership], float)
     nu = NEGATIONS[negation](mu)
     expected = np.stack([mu, nu, 1 - mu - nu], axis=-1)
-    np.testing.assert_allclose(layer(X[None, :, None])[0], expected, atol=1e-5)
+    np.testing.assert_allclose(
+        to_numpy(layer(X[None, :, None]))[0], expected, atol=1e-5
+    )
 
 
 def test_each_image_is_scaled_by_itself_and_a_constant_one_is_valid():
@@ -48,7 +50,7 @@ def test_whatever_the_optimiser_does_pairs_are_valid_and_gradients_finite(start,
     ends = np.array([[0], [1e-30], [0.3], [1 - 1e-7], [1]], "float32")
     layer.build(ends.shape)
     layer.logit.assign(logit)
-    output = np.asarray(layer(ends))
+    output = to_numpy(layer(ends))
     assert (output >= 0).all()
     np.testing.assert_allclose(output.sum(axis=-1), 1, atol=1e-6)
     assert isinstance(layer.negation, type(start))

@@ -17,6 +17,7 @@ from ifkit.layers.in_turn import merge_in_turn
 from ifkit.nconn import Basis
 
 COMBINATIONS = list(product(PAPER, [*PAPER, "pooled_average"]))
+to_numpy = ops.convert_to_numpy
 CORNERS = np.array(list(product([(0, 0), (1, 0), (0, 1)], repeat=2)), "float32")
 
 
@@ -36,19 +37,25 @@ def gradients(function, x, variables=()):
 
         arguments = [x, *(v.value for v in variables)]
         return jax.grad(total, range(len(arguments)))(*arguments)
+    if keras.backend.backend() == "torch":
+        import torch
+
+        x = torch.tensor(x, requires_grad=True)
+        sources = [x, *(v.value for v in variables)]
+        return [g.numpy() for g in torch.autograd.grad(function(x).sum(), sources)]
     import tensorflow as tf
 
     x = tf.constant(x)
     with tf.GradientTape() as tape:
         tape.watch(x)
         y = function(x)
-    return tape.gradient(y, [x, *variables])
+    return list(map(tf.convert_to_tensor, tape.gradient(y, [x, *variables])))
 
 
 @pytest.mark.parametrize(("synapse", "summator"), COMBINATIONS)
 def test_values_equal_the_literal_form(synapse, summator):
     layer, p = IFDense(3, synapse, summator, "linear"), random_pairs(0, 6, 4)
-    output = layer(p.to_array().reshape(2, 3, 4, 2))
+    output = to_numpy(layer(p.to_array().reshape(2, 3, 4, 2)))
     expected = literal_layer(p, layer.kernel_pairs, layer.bias_pairs, synapse, summator)
     np.testing.assert_allclose(output, expected.reshape(2, 3, 3, 2), atol=1e-6)
 
@@ -56,12 +63,12 @@ def test_values_equal_the_literal_form(synapse, summator):
 def test_transfers():
     p = random_pairs(0, 6, 4)
     layer = IFDense(3, "average", "average", "f_sigm")
-    output = layer(p.to_array())
+    output = to_numpy(layer(p.to_array()))
     expected = neuron(p, layer.kernel_pairs, layer.bias_pairs, transfer="f_sigm")
     np.testing.assert_allclose(output, expected.to_array(), atol=1e-6)
 
     layer = IFDense(3, "average", "average", "learned")
-    output = layer(p.to_array())
+    output = to_numpy(layer(p.to_array()))
     n = neuron(p, layer.kernel_pairs, layer.bias_pairs)
     logs = np.log(np.stack([n.mu, n.nu, n.pi], -1) + 1e-3)
     expected = special.softmax(layer.gain.numpy() * logs + layer.shift.numpy(), -1)
@@ -78,7 +85,7 @@ def test_gradients_are_finite_at_the_corners(synapse, summator, transfer):
     layer.bias.assign(1000 * np.eye(3))
     found = gradients(layer, CORNERS, layer.trainable_variables)
     assert all(np.isfinite(gradient).all() for gradient in found)
-    IFP.from_array(layer(CORNERS))  # raises on an invalid pair
+    IFP.from_array(to_numpy(layer(CORNERS)))  # raises on an invalid pair
 
 
 @pytest.mark.parametrize(("synapse", "summator"), COMBINATIONS)
@@ -144,7 +151,9 @@ def test_chebyshev_basis(inputs, bounds, tmp_path):
 
 def test_a_single_sample_needs_no_batch_axis():
     layer, p = IFDense(3), random_pairs(0, 4).to_array()
-    np.testing.assert_allclose(layer(p), layer(p[None])[0], atol=1e-5)
+    np.testing.assert_allclose(
+        to_numpy(layer(p)), to_numpy(layer(p[None]))[0], atol=1e-5
+    )
 
 
 def test_another_number_of_inputs_is_refused():
@@ -152,34 +161,6 @@ def test_another_number_of_inputs_is_refused():
     layer(np.zeros((1, 3, 2)))
     with pytest.raises(ValueError, match="incompatible"):
         layer(np.zeros((1, 4, 2)))
-
-
-def value_and_gradients(function, *arrays):
-    """Of the weighted sum of a function's result, by the backend's own autodiff."""
-    tensors = [keras.ops.convert_to_tensor(x) for x in arrays]
-
-    def total(*inputs):
-        result = function(*inputs)
-        return keras.ops.sum(result * keras.ops.arange(1.0, result.shape[-1] + 1))
-
-    if keras.backend.backend() == "jax":
-        import jax
-
-        gradients = jax.grad(total, range(len(tensors)))(*tensors)
-    elif keras.backend.backend() == "torch":
-        import torch
-
-        gradients = torch.autograd.grad(
-            total(*(x.requires_grad_() for x in tensors)), tensors
-        )
-    else:
-        import tensorflow as tf
-
-        with tf.GradientTape() as tape:
-            tape.watch(tensors)
-            value = total(*tensors)
-        gradients = map(tf.convert_to_tensor, tape.gradient(value, tensors))
-    return [keras.ops.convert_to_numpy(x) for x in (function(*tensors), *gradients)]
 
 
 @pytest.mark.parametrize("summator", FORMULAS)
@@ -198,8 +179,14 @@ def test_the_loops_give_the_values_and_slopes_of_the_literal_form(synapse, summa
         gaps = [(function(x + h) - function(x - h)) @ [1, 2, 3] for h in steps]
         return np.reshape([gap.sum() / 2e-7 for gap in gaps], x.shape)
 
-    found = value_and_gradients(
-        lambda p, w: merge_in_turn(p, w, join, merge), np.float32(p), np.float32(w)
+    def looped(p, w):
+        tensors = (ops.convert_to_tensor(x, "float32") for x in (p, w))
+        return merge_in_turn(*tensors, join, merge) * ops.arange(1.0, 4)
+
+    found = (
+        to_numpy(looped(p, w)) / [1, 2, 3],
+        *gradients(lambda x: looped(x, w), np.float32(p)),
+        *gradients(lambda x: looped(p, x), np.float32(w)),
     )
     slopes = (
         differences(p, lambda x: literal(x, w)),

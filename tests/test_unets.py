@@ -138,7 +138,7 @@ def test_a_trained_model_loads_in_a_new_process(tmp_path):
     script = (
         "import keras, numpy as np, ifkit.layers\n"
         "model = keras.saving.load_model('model.keras')\n"
-        "np.save('y.npy', np.mean(model(np.load('x.npy')), axis=0))"
+        "np.save('y.npy', np.mean(model.predict_on_batch(np.load('x.npy')), 0))"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     expected = segment(model, IMAGES[:, :19])
