@@ -74,3 +74,18 @@ def test_refusals():
 @parametrize_with_checks([IFCM(3)])
 def test_it_behaves_as_scikit_learn_expects(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("outlier", [1.0, 30.0])
+@pytest.mark.parametrize("dtype", [np.uint16, float])
+def test_the_histogram_s_start_ends_at_the_fixed_point_of_all_pixels(dtype, outlier):
+    rng = np.random.default_rng(0)
+    x = rng.normal(rng.choice([0.2, 0.5, 0.8], 60_000), 0.04).clip(0, 1)
+    x[0] = outlier
+    x = (x / outlier * 65535).astype(dtype)[:, None]
+    model = IFCM(3, negation=Sugeno(0)).fit(x)
+    closeness = 1 / ((x - model.cluster_centers_.T) ** 2 + 1e-20)
+    weights = (closeness / closeness.sum(axis=1, keepdims=True)) ** 2
+    expected = (weights * x).sum(axis=0) / weights.sum(axis=0)
+    np.testing.assert_allclose(model.cluster_centers_[:, 0], expected, atol=0.1)
+    assert np.array_equal(model.labels_, closeness.argmax(axis=1))

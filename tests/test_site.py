@@ -60,7 +60,8 @@ def brightness(element, attribute):
 
 def serious_faults(page):
     """What axe finds in our content. The theme's own frame is not ours to mend."""
-    found = Axe().run(page, "article").response["violations"]
+    options = {"preload": False, "resultTypes": ["violations"]}
+    found = Axe().run(page, "article", options).response["violations"]
     return [
         (
             fault["id"],
@@ -100,6 +101,12 @@ def test_maths_and_figures_draw(visit, name, theme, width):
     assert has_plotly == (page.locator(".plot").count() > 0)
 
 
+def test_axe_sees_a_planted_fault(visit):
+    page = visit("book/welcome")
+    page.locator("article p").first.evaluate("p => p.style.color = '#eee'")
+    assert [fault[0] for fault in serious_faults(page)] == ["color-contrast"]
+
+
 def test_no_link_is_broken():
     root = ROOT / "_build" / "html"
     pages = {
@@ -133,12 +140,14 @@ def test_a_deck_has_its_chapters_and_turns_by_key(visit, name):
 def test_figures_print_whole_and_in_dark_ink(visit):
     page = visit("notebooks/43_estimates", "dark")
     page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 1000})  # a sheet, less its margins
+    page.wait_for_timeout(500)
     assert brightness(page.locator(".xtick text").first, "fill") < 128
     assert (
         brightness(page.locator("article > section > section > p").first, "color") < 128
     )
     for figure in page.locator(".plot .main-svg:first-child").all():
-        assert 400 < figure.bounding_box()["width"] < 660
+        assert 400 < figure.bounding_box()["width"] < 700
 
 
 @pytest.mark.parametrize("name", CHAPTERS)

@@ -111,7 +111,7 @@ def modular_diagram() -> str:
         y = 35 + 70 * row
         parts += [
             _arrow((54, 105 + (y - 105) / 6), (84, y)),
-            _text((122, y), band, 17),
+            _text((122, y), band, 15),
             _arrow((160, y), (182, y)),
             _box((232, y), "Inception", colour),
             _arrow((282, y), (300, y)),
