@@ -92,7 +92,7 @@ class IFCM(ClusterMixin, BaseEstimator):
             np.concatenate([pairs.mu, pairs.nu, pairs.pi], axis=1, out=points[block])
         return points
 
-    def _start(self, rows: Floats, points: Floats, repeats: Floats) -> Floats:
+    def _start(self, rows: Floats, points: Floats, repeats: NDArray) -> Floats:
         """Seed by k-means++; on many grey values, settle on their histogram first."""
         if rows.shape[1] == 1 and len(rows) > MANY_GREYS:
             bins = (points[:, 0] * BINS).astype(np.intp)
@@ -112,7 +112,7 @@ class IFCM(ClusterMixin, BaseEstimator):
         )
         return np.resize(seeds, (self.n_clusters, points.shape[1]))
 
-    def _settle(self, points: Floats, repeats: Floats, centers: Floats) -> Floats:
+    def _settle(self, points: Floats, repeats: NDArray, centers: Floats) -> Floats:
         tolerance = positive("tol", self.tol)
         for step in range(count("max_iter", self.max_iter)):
             sums, totals = np.zeros_like(centers), np.zeros((len(centers), 1))

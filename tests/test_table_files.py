@@ -27,6 +27,7 @@ FORMS = {
     "title": f"Trial 7, by ward\nExported 2026\n\n{TEXT}".encode(),
     "padded title": f"sep=;\nTrial 7;;;\n;;;\n{EUROPEAN};;;\n".encode(),
     "empty rows": TEXT.replace("\n", "\n\n,,,\n").encode(),
+    "dashes": TEXT.replace("\n", "\n-,-,-,-\n", 1).encode(),
     "note": f"{TEXT}\nDoses are in mg\n".encode(),
     "margins": "".join(f",{line},\n" for line in TEXT.splitlines()).encode(),
     "spaces": CLEAN.to_csv(index=False, sep="|").replace("|", " | ").encode(),

@@ -92,7 +92,10 @@ def _under_header(cells: pd.DataFrame, line: int) -> pd.DataFrame:
     table = cells.loc[line:]
     table = table.loc[:, (table != "").any()]
     names, body = table.iloc[0], table.iloc[1:]
-    if len(names) > 1:  # a note is one cell of several words, under the last row
+    if len(names) > 1 and len(body):
+        # Such as a row of dashes under the header.
+        body = body[~body.apply(numerals.is_missing).all(axis=1)]
+        # A note is one cell of several words, under the last row.
         in_words = body.iloc[:, 0].str.contains(r"[^\d\s]\s+[^\d\s]")
         is_note = (body.iloc[:, 1:] == "").all(axis=1) & in_words
         body = body[~is_note[::-1].cummin()[::-1]]
