@@ -1,5 +1,6 @@
 """Inception v3 with its ImageNet weights."""
 
+import gc
 from typing import Any
 
 import keras
@@ -35,6 +36,7 @@ def inception_v3(
     )
     if cut is not None:
         network = keras.Model(network.input, network.get_layer(cut).output)
+        gc.collect()  # the later blocks hold most of the weights
     for norm in _in_order_of_creation(network, keras.layers.BatchNormalization):
         norm.momentum = MOMENTUM
     if weights:

@@ -11,8 +11,8 @@ from ifkit.models.inception import freeze_through, inception_v3
 from ifkit.radiographs import EDGES, SIZE, WHITE, grey_tables, prepare
 from ifkit.validation import class_labels, count
 
-# So many pixels go through at a time: eight images of 299 × 299.
-PIXELS_PER_CALL = 8 * SIZE**2
+# So many pixels go through at a time: two images of 299 × 299.
+PIXELS_PER_CALL = 2 * SIZE**2
 
 
 def modular_inception(
