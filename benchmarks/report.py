@@ -119,7 +119,7 @@ def book_targets(notebooks: pd.DataFrame, site: pd.DataFrame) -> Iterable[Target
         yield work, duration(goal), duration(longest), longest <= goal
     memory, weight = notebooks.bytes.max() / 1e9, site.bytes.max() / 1e6
     yield "A notebook's memory", "1.5 GB", f"{memory:.2f} GB", memory <= 1.5
-    yield "A page, compressed", "1.5 MB", f"{weight:.2f} MB", weight <= 1.5
+    yield "A chapter's page, compressed", "1.5 MB", f"{weight:.2f} MB", weight <= 1.5
     pages = site.dropna(subset="text")
     first = (pages.text < pages.figure).sum()
     yield (

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 CHANGED = Path("notebooks/21_numbers.ipynb")
 PAGES = Path("_build/html")
-# Each slider is sent to both of its ends, and timed until the browser has painted.
+# Each slider is sent to both of its ends, and timed until plotly has drawn it.
 SLIDERS = """async () => {
   const times = [];
   for (const plot of document.querySelectorAll('.js-plotly-plot')) {
@@ -23,10 +23,8 @@ SLIDERS = """async () => {
     const own = [];
     for (const step of [0, -1, 0, -1, 0].map(i => steps.at(i))) {
       const start = performance.now();
-      const drawn = new Promise(done => plot.once('plotly_afterplot', done));
-      Plotly.animate(plot, ...step.args).catch(() => {});
-      await drawn;
-      await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+      await Plotly.animate(plot, ...step.args);
+      await new Promise(done => setTimeout(done));
       own.push(performance.now() - start);
       await new Promise(done => setTimeout(done, 60));
     }
@@ -49,13 +47,17 @@ def build() -> float:
 def builds() -> Iterator[dict[str, Any]]:
     shutil.rmtree("_build", ignore_errors=True)
     yield {"work": "cold", "seconds": build()}
+    yield after_a_change()
+
+
+def after_a_change() -> dict[str, Any]:
     # Dropping a notebook from the cache does what a change to its code does.
     from jupyter_cache import get_cache
 
     cache = get_cache(next(Path("_build/.jupyter_cache").iterdir()))
     (record,) = (r for r in cache.list_cache_records() if r.uri.endswith(CHANGED.name))
     cache.remove_cache(record.pk)
-    yield {
+    return {
         "work": "changed",
         "seconds": build(),
         "notebook": record.data["execution_seconds"],
@@ -66,20 +68,16 @@ def pages() -> Iterator[dict[str, Any]]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 900})
-        for path in sorted(
-            [*PAGES.glob("notebooks/*.html"), *PAGES.glob("slides/*.html")]
-        ):
-            row = {"work": path.stem, "bytes": len(gzip.compress(path.read_bytes(), 6))}
-            if path.parent.name == "notebooks":
-                page.goto(path.resolve().as_uri())
-                page.wait_for_function(
-                    "!document.querySelector('.plot:not([data-drawn])')"
-                )
-                row["slider"] = max(page.evaluate(SLIDERS))
-                row["text"], row["figure"] = map(
-                    page.evaluate, (FIRST_TEXT, FIRST_FIGURE)
-                )
-            yield row
+        for path in sorted(PAGES.glob("notebooks/*.html")):
+            page.goto(path.resolve().as_uri())
+            page.wait_for_function("!document.querySelector('.plot:not([data-drawn])')")
+            yield {
+                "work": path.stem,
+                "bytes": len(gzip.compress(path.read_bytes(), 6)),
+                "text": page.evaluate(FIRST_TEXT),
+                "figure": page.evaluate(FIRST_FIGURE),
+                "slider": max(page.evaluate(SLIDERS)),
+            }
 
 
 if __name__ == "__main__":

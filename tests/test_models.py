@@ -46,7 +46,7 @@ def test_the_defaults_learn_and_the_trained_model_loads_in_a_new_process(tmp_pat
     code = (
         "import keras, numpy, ifkit.layers;"
         "model = keras.models.load_model('model.keras');"
-        "numpy.save('y.npy', model.predict_on_batch(numpy.load('x.npy')))"
+        "numpy.save('y.npy', keras.ops.convert_to_numpy(model(numpy.load('x.npy'))))"
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     np.testing.assert_allclose(np.load(tmp_path / "y.npy")[:, 0], output, atol=1e-6)
