@@ -157,14 +157,14 @@ def test_each_slider_moves_its_figure(visit, name):
     assert figures
     for figure in figures:
         drawing, rail = (
-            figure.locator(".cartesianlayer"),
+            figure.locator(".cartesianlayer, .shapelayer"),
             figure.locator(".slider-rail-touch-rect"),
         )
         seen = set()
         for x in (5, rail.bounding_box()["width"] - 5):
             rail.click(position={"x": x, "y": 8}, force=True)
             page.wait_for_timeout(300)
-            seen.add(drawing.inner_html())
+            seen.add(drawing.evaluate_all("all => all.map(e => e.innerHTML).join()"))
         assert len(seen) == 2, figure.get_attribute("aria-label")
 
 
