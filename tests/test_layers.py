@@ -35,7 +35,7 @@ def gradients(function, x, variables=()):
             with keras.StatelessScope(list(zip(variables, values, strict=True))):
                 return function(x).sum()
 
-        arguments = [x, *(v.value for v in variables)]
+        arguments = [ops.convert_to_tensor(x), *(v.value for v in variables)]
         return jax.grad(total, range(len(arguments)))(*arguments)
     if keras.backend.backend() == "torch":
         import torch
