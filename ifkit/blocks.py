@@ -3,17 +3,23 @@
 A kernel takes its inputs, and then the arrays in which to write its results.
 """
 
+import math
 import os
 from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ifkit.arrays import Floats
 
-BLOCK = 1 << 14  # a kernel's arrays of this size fit in a core's own cache
-# A thread's blocks are larger, or the threads would queue for the interpreter.
-THREAD_BLOCK, THREADS_FROM = 1 << 16, 1 << 19
-MOST_THREADS = 4  # more would only wait for the memory
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+# Larger blocks leave the cache; with smaller ones, threads queue for the interpreter.
+BLOCK = 1 << 17
+LEAST_SHARE = 36_000  # fewer numbers are done before another thread wakes
+THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the memory
 
 
 def each_number(
@@ -24,7 +30,7 @@ def each_number(
     # One allocation, which the system keeps for the next call; two it would give back.
     memory = np.empty((results, *together.shape))
     out = [memory[i, ...] for i in range(results)]
-    if together.size <= BLOCK:
+    if together.size < 2 * LEAST_SHARE:
         kernel(*inputs, *out)
     elif all(x.size == together.size and x.flags.c_contiguous for x in inputs):
         each_row(kernel, [x.reshape(-1) for x in (*inputs, *out)])
@@ -35,18 +41,26 @@ def each_number(
 
 def each_row(kernel: Callable[..., object], arrays: Sequence[Floats]) -> None:
     """Run a kernel that treats each row by itself."""
-    rows, size = len(arrays[0]), max(arrays[0].size, 1)
-    threads = min(os.cpu_count() or 1, MOST_THREADS) if size >= THREADS_FROM else 1
-    step = max((THREAD_BLOCK if threads > 1 else BLOCK) * rows // size, 1)
+    rows, size = len(arrays[0]), arrays[0].size
+    threads = max(min(size // LEAST_SHARE, THREADS), 1)
+    blocks = threads * max(math.ceil(size / threads / BLOCK), 1)
+    step = max(math.ceil(rows / blocks), 1)
+    starts = iter(range(0, rows, step))  # shared, so nobody waits for a busy core
 
-    def fill(starts: Sequence[int]) -> None:
+    def fill() -> None:
         for start in starts:
             kernel(*[x[start : start + step] for x in arrays])
 
-    starts = range(0, rows, step)
-    if threads == 1:
-        return fill(starts)
+    helpers = [_pool(os.getpid()).submit(fill) for _ in range(threads - 1)]
+    fill()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+
+
+@cache
+def _pool(process: int) -> "Executor":
+    """Threads take longer to start than a job, so they stay; a fork needs its own."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(fill, (s.tolist() for s in np.array_split(starts, threads))))
+    return ThreadPoolExecutor(THREADS - 1, "ifkit")

@@ -13,7 +13,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ifkit.arrays import Floats
-from ifkit.blocks import BLOCK
 from ifkit.fuzzification import fuzzify
 from ifkit.membership import MinMax
 from ifkit.negation import Negation, Sugeno
@@ -21,6 +20,7 @@ from ifkit.pairs import IFP
 from ifkit.validation import count, positive
 
 BINS, MANY_GREYS = 2048, 20_000
+BLOCK = 1 << 14  # so many points, and their memberships, fit in the cache
 
 
 class IFCM(ClusterMixin, BaseEstimator):

@@ -41,7 +41,10 @@ def copy_if_inside(mu: Floats, nu: Floats) -> list[Floats] | None:
 def _in_place(connective: c.Connective) -> Callable[..., Any]:
     """Return `connective.combine` with an `out`, which saves it a copy."""
     if connective is c.PROBABILISTIC_SUM:
-        return lambda x, y, out: np.subtract(np.add(x, y, out), x * y, out)
+        # As x + y (1 − x), which needs no array beside the result.
+        return lambda x, y, out: np.add(
+            np.multiply(np.subtract(1.0, x, out), y, out), x, out
+        )
     ufuncs = {c.PRODUCT: np.multiply, c.MAXIMUM: np.maximum, c.MINIMUM: np.minimum}
     return ufuncs.get(connective) or (
         lambda x, y, out: np.copyto(out, connective.combine(x, y))

@@ -1,12 +1,15 @@
 """Long arrays go through in blocks and threads, and must come out as short ones do."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from support import PAPER, is_valid, random_pairs
 
 from ifkit import IFP, blocks, distance, ifwa
 
-ROWS = [blocks.BLOCK // 7 + 5, blocks.THREADS_FROM // 7 + 5]
+ROWS = [2 * blocks.LEAST_SHARE // 7 + 5, 5 * blocks.BLOCK // 7 + 5]
 
 
 @pytest.mark.parametrize("rows", ROWS)
@@ -31,3 +34,16 @@ def test_one_bad_pair_in_the_last_block(bad):
     nu[-1] = bad
     with pytest.raises(ValueError, match=f"at index {len(nu) - 1}"):
         IFP(0.5, nu)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_forked_process_does_not_wait_for_its_parents_threads():
+    program = """
+import multiprocessing, numpy as np, ifkit
+def least(_):
+    half = ifkit.IFP(np.full(500_000, 0.5), 0.5)
+    return float((half + half).mu.min())
+print(least(0), *multiprocessing.get_context("fork").Pool(2).map(least, [1, 2]))
+"""
+    output = subprocess.check_output([sys.executable, "-c", program], timeout=60)
+    assert output.split() == [b"0.75"] * 3
