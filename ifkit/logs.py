@@ -21,14 +21,17 @@ def silence_tensorflow() -> None:
 
 
 def fast_convolutions() -> None:
-    """Load TensorFlow with oneDNN, which about halves a U-Net's time on a CPU.
+    """Let TensorFlow use oneDNN, which about halves a U-Net's time on a recent CPU.
 
     Call it before Keras is imported. It hides the start-up log, and nothing else.
     """
     if "tensorflow" in sys.modules or backend() != "tensorflow":
         return
     silence_tensorflow()
-    os.environ["TF_ENABLE_ONEDNN_OPTS"] = "1"
+    # With AVX2 alone, oneDNN is 100 times slower on a single image. TensorFlow's own
+    # choice avoids those processors, but only on Linux.
+    if sys.platform == "linux":
+        del os.environ["TF_ENABLE_ONEDNN_OPTS"]
     # The announcement comes from C++, so only the descriptor can hide it.
     standard_error = os.dup(2)
     try:

@@ -1,5 +1,6 @@
 """A fully connected layer of IF neurons."""
 
+from functools import reduce
 from typing import Any
 
 import keras
@@ -104,11 +105,9 @@ class IFDense(keras.layers.Layer):
         return cls(**config | formulas)
 
     def _summate(self, pairs: Tensor) -> list[Tensor]:
-        w, b = ops.softmax(self.kernel), ops.softmax(self.bias)
+        w, b = _degrees(self.kernel), ops.softmax(self.bias)
         return [
-            _one_degree(
-                pairs[..., k], w[..., k], b[..., k], self._joins[k], self._merges[k]
-            )
+            _one_degree(pairs[..., k], w[k], b[..., k], self._joins[k], self._merges[k])
             for k in (0, 1)
         ]
 
@@ -122,6 +121,19 @@ class IFDense(keras.layers.Layer):
             raise ValueError("the layer has no weights yet: call it, or build it")
         logits = ops.cast(getattr(self, name), "float32")
         return IFP.from_array(ops.convert_to_numpy(ops.softmax(logits))[..., :2])
+
+
+def _degrees(kernel: Tensor) -> list[Tensor]:
+    """The weights' μ and ν: the first two parts of a softmax over the last axis."""
+    if kernel.shape[0] <= FEW_INPUTS:
+        shares = ops.softmax(kernel)
+        return [shares[..., 0], shares[..., 1]]
+    # XLA is slow to reduce a large tensor along so short an axis.
+    logits = ops.unstack(kernel, axis=-1)
+    top = ops.stop_gradient(reduce(ops.maximum, logits))
+    mu, nu, pi = (ops.exp(logit - top) for logit in logits)
+    share = 1 / (mu + nu + pi)
+    return [mu * share, nu * share]
 
 
 def _one_degree(

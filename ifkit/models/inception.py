@@ -36,7 +36,9 @@ def inception_v3(
     )
     if cut is not None:
         network = keras.Model(network.input, network.get_layer(cut).output)
-        gc.collect()  # the later blocks hold most of the weights
+        # The later blocks hold most of the weights, and only a copy lets go of them.
+        network = keras.models.clone_model(network)
+        gc.collect()
     for norm in _in_order_of_creation(network, keras.layers.BatchNormalization):
         norm.momentum = MOMENTUM
     if weights:
