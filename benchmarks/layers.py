@@ -18,7 +18,7 @@ from ifkit import MinMax, layers, models  # noqa: E402
 from ifkit.formulas import get_formula  # noqa: E402
 from ifkit.neurons import has_shortcut  # noqa: E402
 
-WIDTHS, BATCH = (8, 40, 144, 512), 128
+WIDTHS, BATCH = (8, 36, 112, 320, 512), 128
 # One of each kind: between them, they use every loop and every connective.
 COMBINATIONS = [
     ("strongly_pessimistic", "average"),

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.timing import seconds
 
-SIZES = (1000, 12_000, 100_000, 1_000_000, 10_000_000)
+SIZES = (1000, 8000, 50_000, 100_000, 230_000, 1_000_000, 10_000_000)
 MERGED = 20  # pairs to a row of IFWA
 WEIGHTS = np.arange(1, MERGED + 1) / sum(range(MERGED + 1))
 # A case: the timed call, and how to get the numbers out of its result.
