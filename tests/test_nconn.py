@@ -322,3 +322,13 @@ def test_it_needs_no_keras():
 def test_bad_arguments(action, words):
     with pytest.raises(ValueError, match=words):
         action()
+
+
+def test_more_saturated_neurons_never_fit_worse():
+    x = np.linspace(0, 1, 101)
+    y = np.sin(3 * np.pi * x) + np.sin(5 * np.pi * x)
+    errors = [
+        NCONN(hidden, alpha=8, scale=False).fit(x * 1.002, y).error_[0]
+        for hidden in range(8, 41, 4)
+    ]
+    assert (np.diff(errors) < 1e-3 * errors[0]).all()

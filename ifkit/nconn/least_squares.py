@@ -17,6 +17,8 @@ from ifkit.nconn.basis import Basis
 BLOCK = 2**15
 # A neuron that adds less than this to the ones before it is a mix of them.
 NOVELTY = 1e-11
+# So is one that adds less than the rounding of that mix, whose weights may be huge.
+ROUNDING = 2e-15
 
 
 def blocks(samples: int, neurons: int, at_least: int = 1) -> Iterator[slice]:
@@ -100,16 +102,21 @@ def half_sum_of_squares(errors: Floats) -> Floats:
 def _independent_columns(r: Floats) -> NDArray[np.intp]:
     """List the columns of a triangular matrix that are no mix of earlier ones."""
     rows, columns = r.shape
-    least = NOVELTY * np.linalg.norm(r, axis=0).max()
-    if rows >= columns and np.abs(r.diagonal()).min() > least:
-        return np.arange(columns)
+    scale = np.linalg.norm(r, axis=0).max()
+    if rows >= columns and np.abs(r.diagonal()).min() > NOVELTY * scale:
+        inverse = solve_triangular(r[:columns], np.eye(columns))
+        if np.abs(inverse).max() * ROUNDING * scale < 1:
+            return np.arange(columns)
     kept: list[int] = []
     directions = np.empty((min(r.shape), rows))
+    inverse = np.zeros((len(directions),) * 2)  # of the kept columns' own triangle
     for j in range(columns):
-        known, rest = directions[: len(kept)], r[:, j]
+        known, rest, n = directions[: len(kept)], r[:, j], len(kept)
+        mix = inverse[:n, :n] @ (known @ rest)
         for _ in range(2):  # once leaves too much rounding behind
             rest = rest - (known @ rest) @ known
-        if (size := np.linalg.norm(rest)) > least:
-            directions[len(kept)] = rest / size
+        size = np.linalg.norm(rest)
+        if size > scale * max(NOVELTY, ROUNDING * np.abs(mix).max(initial=0)):
+            directions[n], inverse[: n + 1, n] = rest / size, np.append(-mix, 1) / size
             kept.append(j)
     return np.array(kept)

@@ -88,6 +88,8 @@ def note(figure: go.Figure, text: str, x: float = 1, y: float = 1) -> go.Figure:
 
 
 def _ticks(x: Any) -> Any:
+    if isinstance(x, range):  # which plotly refuses
+        return list(x)
     return list(map(as_text, x)) if isinstance(next(iter(x), None), str) else x
 
 
