@@ -6,6 +6,7 @@ A kernel takes its inputs, and then the arrays in which to write its results.
 import math
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -51,7 +52,10 @@ def each_row(kernel: Callable[..., object], arrays: Sequence[Floats]) -> None:
         for start in starts:
             kernel(*[x[start : start + step] for x in arrays])
 
-    helpers = [_pool(os.getpid()).submit(fill) for _ in range(threads - 1)]
+    helpers = []
+    with suppress(RuntimeError):  # Python gives out no threads once it is closing
+        for _ in range(threads - 1):
+            helpers.append(_pool(os.getpid()).submit(fill))
     fill()
     for helper in helpers:
         if not helper.cancel():

@@ -6,6 +6,8 @@ import os
 import sys
 from pathlib import Path
 
+ONEDNN = "TF_ENABLE_ONEDNN_OPTS"
+
 
 def backend() -> str:
     """Return the framework that `KERAS_BACKEND` names, without loading Keras."""
@@ -16,12 +18,12 @@ def silence_tensorflow() -> None:
     """Turn off TensorFlow's start-up log. It must not have been imported yet."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN announces itself at any log level.
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+    os.environ.setdefault(ONEDNN, "0")
     logging.getLogger("tensorflow").addFilter(_not_about_retracing)
 
 
 def fast_convolutions() -> None:
-    """Let TensorFlow use oneDNN, which about halves a U-Net's time on a recent CPU.
+    """On Linux, let TensorFlow use oneDNN, which halves a U-Net's time on new CPUs.
 
     Call it before Keras is imported. It hides the start-up log, and nothing else.
     """
@@ -31,7 +33,7 @@ def fast_convolutions() -> None:
     # With AVX2 alone, oneDNN is 100 times slower on a single image. TensorFlow's own
     # choice avoids those processors, but only on Linux.
     if sys.platform == "linux":
-        del os.environ["TF_ENABLE_ONEDNN_OPTS"]
+        del os.environ[ONEDNN]
     # The announcement comes from C++, so only the descriptor can hide it.
     standard_error = os.dup(2)
     try:

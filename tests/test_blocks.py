@@ -47,3 +47,12 @@ print(least(0), *multiprocessing.get_context("fork").Pool(2).map(least, [1, 2]))
 """
     output = subprocess.check_output([sys.executable, "-c", program], timeout=60)
     assert output.split() == [b"0.75"] * 3
+
+
+def test_long_arrays_work_while_python_is_closing():
+    program = """
+import atexit, numpy as np, ifkit
+half = ifkit.IFP(np.full(500_000, 0.5), 0.5)
+atexit.register(lambda: print((half + half).mu.min()))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"0.75"

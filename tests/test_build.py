@@ -29,12 +29,15 @@ def book(tmp_path):
     return folder
 
 
+def write(path, code, prose=""):
+    cells = [new_markdown_cell(f"# Page\n\n{prose}"), new_code_cell(code)]
+    kernel = {"name": "python3", "display_name": "Python", "language": "python"}
+    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+
+
 def build(folder, code=None, prose=""):
     if code is not None:
-        cells = [new_markdown_cell(f"# Page\n\n{prose}"), new_code_cell(code)]
-        kernel = {"name": "python3", "display_name": "Python", "language": "python"}
-        notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
-        nbformat.write(notebook, folder / "page.ipynb")
+        write(folder / "page.ipynb", code, prose)
     command = [
         "make",
         "book",
@@ -75,6 +78,30 @@ def test_a_fault_fails_the_build(book, code, prose, words):
 def test_a_broken_reference_fails_the_second_build_too(book):
     assert build(book, "1", "[gone](missing.ipynb)")[0] != 0
     assert build(book)[0] != 0
+
+
+def test_two_notebooks_run_at_once_and_one_that_fails_is_reported(book):
+    # Each waits for the other's file, so they cannot pass one after the other.
+    meet = (
+        "import pathlib, time\n"
+        f"folder = pathlib.Path({str(book)!r})\n"
+        "(folder / '{}.here').touch()\n"
+        "for _ in range(300):\n"
+        "    if len(list(folder.glob('*.here'))) == 2: break\n"
+        "    time.sleep(0.1)\n"
+        "print(len(list(folder.glob('*.here'))), 'have met')\n"
+    )
+    (book / "_toc.yml").write_text("format: jb-book\nroot: page\nchapters: [file: b]")
+    write(book / "b.ipynb", meet.format("b"))
+    status, log = build(book, meet.format("a"))
+    assert status == 0, log
+    assert "2 have met" in page(book)
+    assert "2 have met" in (book / "_build/html/b.html").read_text("utf-8")
+
+    write(book / "b.ipynb", "1 / 0")
+    status, log = build(book, "2")
+    assert status != 0
+    assert "ZeroDivisionError" in log
 
 
 def test_no_page_goes_stale(book):

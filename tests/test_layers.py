@@ -12,7 +12,7 @@ from test_fuzzification import ORACLES, X
 
 from ifkit import FORMULAS, IFP, Sugeno, Yager, neuron
 from ifkit.formulas import BUILT_IN
-from ifkit.layers import ChebyshevBasis, IFDense
+from ifkit.layers import ChebyshevBasis, HesitantLoss, IFDense, IFIntegration, IFSoftmax
 from ifkit.layers.in_turn import merge_in_turn
 from ifkit.nconn import Basis
 
@@ -76,16 +76,31 @@ def test_transfers():
 
 
 @pytest.mark.parametrize(("synapse", "summator"), COMBINATIONS)
-@pytest.mark.parametrize("transfer", ["linear", "f_sigm", "learned"])
-def test_gradients_are_finite_at_the_corners(synapse, summator, transfer):
-    layer = IFDense(3, synapse, summator, transfer)
-    layer.build(CORNERS.shape)
+@pytest.mark.parametrize(
+    ("transfer", "copies"),
+    [("linear", 1), ("f_sigm", 1), ("learned", 1), ("learned", 5)],
+)
+def test_gradients_are_finite_at_the_corners(synapse, summator, transfer, copies):
+    layer, p = IFDense(3, synapse, summator, transfer), np.tile(CORNERS, (copies, 1))
+    layer.build(p.shape)
     # The three neurons have their weights and biases at the three corners too.
-    layer.kernel.assign(np.stack([1000 * np.eye(3)] * 2))
+    layer.kernel.assign(np.stack([1000 * np.eye(3)] * 2 * copies))
     layer.bias.assign(1000 * np.eye(3))
-    found = gradients(layer, CORNERS, layer.trainable_variables)
+    found = gradients(layer, p, layer.trainable_variables)
     assert all(np.isfinite(gradient).all() for gradient in found)
-    IFP.from_array(to_numpy(layer(CORNERS)))  # raises on an invalid pair
+    IFP.from_array(to_numpy(layer(p)))  # raises on an invalid pair
+
+
+def test_the_output_layers_have_finite_gradients_where_they_are_sure():
+    sure, loss = 1000 * np.eye(3, dtype="float32"), HesitantLoss()
+    in_pairs, merged = IFSoftmax(), IFIntegration()
+    merged([sure, sure])
+    merged.estimates = IFP([1, 0], [0, 1])
+    for function in (
+        lambda x: loss(ops.zeros(3), in_pairs(x)),
+        lambda x: merged([ops.softmax(x), ops.softmax(-x)]),
+    ):
+        assert np.isfinite(gradients(function, sure)[0]).all()
 
 
 @pytest.mark.parametrize(("synapse", "summator"), COMBINATIONS)

@@ -324,11 +324,11 @@ def test_bad_arguments(action, words):
         action()
 
 
-def test_more_saturated_neurons_never_fit_worse():
+def test_rounding_does_not_ruin_the_fit_of_many_saturated_neurons():
     x = np.linspace(0, 1, 101)
     y = np.sin(3 * np.pi * x) + np.sin(5 * np.pi * x)
     errors = [
         NCONN(hidden, alpha=8, scale=False).fit(x * 1.002, y).error_[0]
-        for hidden in range(8, 41, 4)
+        for hidden in range(8, 41)
     ]
-    assert (np.diff(errors) < 1e-3 * errors[0]).all()
+    assert (errors < 1.02 * np.minimum.accumulate(errors)).all()

@@ -40,7 +40,9 @@ def on_widgets(times: int, folder: Path) -> Calls:
     def at_a_threshold() -> Any:
         scores = screening.scores(ill, x, 0.7)
         counts = np.histogram(x, 20)[0]
-        return plots.note(chart(plots.bars(np.arange(20), counts)), str(scores["accuracy"]))
+        return plots.note(
+            chart(plots.bars(np.arange(20), counts)), str(scores["accuracy"])
+        )
 
     def banded() -> Any:
         bands = np.moveaxis(radiographs.bands(image[..., None]), -1, 0)

@@ -2,10 +2,22 @@
 
 from sphinx.application import Sphinx
 
-from ifbook import assets, cache, cells, claims, figures, repository, slides, widgets
+from ifbook import (
+    assets,
+    cache,
+    cells,
+    claims,
+    figures,
+    repository,
+    run_ahead,
+    slides,
+    widgets,
+)
+
+PARTS = assets, cache, cells, claims, figures, repository, run_ahead, slides, widgets
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    for module in (assets, cache, cells, claims, figures, repository, slides, widgets):
-        module.setup(app)
+    for part in PARTS:
+        part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
