@@ -13,20 +13,26 @@ from playwright.sync_api import sync_playwright
 
 CHANGED = Path("notebooks/21_numbers.ipynb")
 PAGES = Path("_build/html")
-# Each slider is sent to both of its ends, and timed until plotly has drawn it.
+# Each slider is clicked at both of its ends, and timed until the new figure is painted.
 SLIDERS = """async () => {
-  const times = [];
+  const times = [], pause = (ms) => new Promise(done => setTimeout(done, ms));
   for (const plot of document.querySelectorAll('.js-plotly-plot')) {
-    const steps = plot.layout.sliders?.[0].steps ?? [];
-    if (!steps.length) continue;
-    plot.scrollIntoView();
-    const own = [];
-    for (const step of [0, -1, 0, -1, 0].map(i => steps.at(i))) {
+    if (!plot.layout.sliders?.length) continue;
+    plot.scrollIntoView({ behavior: 'instant', block: 'center' });
+    const own = [], first = plot.layout.sliders[0].active ? 0 : 1;
+    for (let turn = first; turn < first + 5; turn++) {
+      await pause(150);
+      const rail = plot.querySelector('.slider-rail-touch-rect');
+      const { left, right, top } = rail.getBoundingClientRect();
+      const at = { clientX: turn % 2 ? right : left, clientY: top, bubbles: true };
+      const drawn = new Promise(done => plot.once('plotly_afterplot', done));
       const start = performance.now();
-      await Plotly.animate(plot, ...step.args);
-      await new Promise(done => setTimeout(done));
+      rail.dispatchEvent(new MouseEvent('mousedown', at));
+      plot.dispatchEvent(new MouseEvent('mouseup', at));
+      await drawn;
+      await new Promise(requestAnimationFrame);
+      await pause(0);
       own.push(performance.now() - start);
-      await new Promise(done => setTimeout(done, 60));
     }
     times.push(own.sort((a, b) => a - b)[2] / 1000);
   }

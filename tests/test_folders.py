@@ -34,7 +34,7 @@ def test_a_folder_of_images(xrays):
     assert found.radiographs.diagnoses.tolist() == [1, 2, 0, 0]
     assert found.radiographs.patients.tolist() == ["p2", "p3", "p1", "p1"]
     assert found.radiographs.images[:, 4, 4].tolist() == [100, 150, 0, 50]
-    assert "4 other files skipped" in repr(found)
+    assert "other files skipped: 4" in repr(found)
     with pytest.raises(ValueError, match="subfolder of images named 'healthy'"):
         datasets.radiograph_folder(xrays, "healthy", None)
     with pytest.raises(ValueError, match="finds no patient in"):

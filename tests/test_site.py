@@ -175,6 +175,13 @@ def test_figures_follow_a_change_of_theme(visit):
     assert brightness(page.locator(".xtick text").first, "fill") > 128
 
 
+def test_each_figure_is_drawn_once(visit):
+    page = visit(CHAPTERS[1])
+    page.wait_for_timeout(1500)
+    drawings = page.evaluate("performance.getEntriesByName('figure').length")
+    assert drawings == page.locator(".plot").count()
+
+
 def test_solutions_are_folded(visit):
     page = visit("notebooks/02_pairs")
     solution = page.locator(".tag_solution").first

@@ -25,7 +25,7 @@ class RadiographFolder(NamedTuple):
 
     def __repr__(self) -> str:
         found = f"{self.radiographs} in the classes {self.classes}"
-        return f"{found}; {len(self.skipped)} other files skipped"
+        return f"{found}; other files skipped: {len(self.skipped)}"
 
 
 def radiograph_folder(

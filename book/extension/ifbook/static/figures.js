@@ -7,8 +7,14 @@
     dark: { ink: "#ced6dd", grid: "#39414b", control: "#48566b" },
   };
 
-  function applyTheme(layout) {
-    const { ink, grid, control } = PALETTES[document.documentElement.dataset.theme] ?? PALETTES.light;
+  // The site's theme says "auto" until its own script has asked the system.
+  function currentTheme() {
+    const { theme } = document.documentElement.dataset;
+    if (theme !== "auto") return theme in PALETTES ? theme : "light";
+    return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  }
+
+  function applyTheme(layout, { ink, grid, control }) {
     const base = layout.template.layout;
     base.paper_bgcolor = base.plot_bgcolor = "rgba(0,0,0,0)";
     base.font = { ...base.font, color: ink };
@@ -32,9 +38,21 @@
     Object.assign(layout.grid, { rows: panels, columns: 1, ygap: 0.35 });
   }
 
+  // Plotly's own way to a slider's step draws the figure twice; this draws it once.
+  function showStep(canvas, frame) {
+    const layout = { ...canvas.layout, ...frame.layout };
+    for (const axis of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
+      layout[axis] = { ...canvas.layout[axis], ...layout[axis], autorange: false };
+    }
+    const data = canvas.data.map((trace, i) => ({ ...trace, ...frame.data[i] }));
+    return Plotly.react(canvas, data, layout);
+  }
+
   async function draw(box) {
+    const theme = currentTheme();
+    if (box.dataset.drawn === theme) return;
     const figure = JSON.parse(box.querySelector("script").textContent);
-    applyTheme(figure.layout);
+    applyTheme(figure.layout, PALETTES[theme]);
     if (figure.layout.grid && box.clientWidth < NARROW) stackPanels(figure.layout);
     const canvas = document.createElement("div");
     const old = box.querySelector(":scope > div");
@@ -45,9 +63,15 @@
     box.style.minHeight = `${figure.layout.height}px`;
     box.style.setProperty("--print-zoom", Math.min(1, PRINTED / box.clientWidth));
     box.append(canvas);
+    // With a play button, the slider must stay with the animation that it interrupts.
+    const steps = figure.layout.updatemenus?.length ? [] : (figure.layout.sliders?.[0].steps ?? []);
+    for (const step of steps) step.execute = false;
     await Plotly.newPlot(canvas, figure);
+    canvas.on("plotly_sliderchange", ({ slider }) => {
+      if (steps.length) showStep(canvas, structuredClone(figure.frames[slider.active]));
+    });
     performance.mark("figure");
-    box.dataset.drawn = document.documentElement.dataset.theme;
+    box.dataset.drawn = theme;
   }
 
   // One figure a turn, so that the text can be read and scrolled meanwhile.
@@ -59,11 +83,6 @@
     }
   }
 
-  let theme = document.documentElement.dataset.theme;
-  new MutationObserver(() => {
-    if (theme === document.documentElement.dataset.theme) return;
-    theme = document.documentElement.dataset.theme;
-    drawAll();
-  }).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+  new MutationObserver(drawAll).observe(document.documentElement, { attributeFilter: ["data-theme"] });
   drawAll();
 })();
