@@ -37,7 +37,7 @@ def ifwa(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:
 
     rows = [x.reshape(-1, len(shares)) for x in degrees]
     means = np.empty((2, len(rows[0])))
-    each_row(kernel, [*rows, *means])
+    each_row(kernel, [*rows, *means], cost=4)
     return IFP._trusted(*means.reshape(2, *degrees[0].shape[:-1]))
 
 

@@ -43,7 +43,7 @@ def distance(
         if metric == "euclidean":
             np.sqrt(out, out)
 
-    return each_number(kernel, (a.mu, a.nu, b.mu, b.nu), 1)[0][()]
+    return each_number(kernel, (a.mu, a.nu, b.mu, b.nu), 1, cost=2)[0][()]
 
 
 def similarity(
