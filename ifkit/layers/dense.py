@@ -129,7 +129,7 @@ def _degrees(kernel: Tensor) -> list[Tensor]:
         shares = ops.softmax(kernel)
         return [shares[..., 0], shares[..., 1]]
     # XLA is slow to reduce a large tensor along so short an axis.
-    logits = ops.unstack(kernel, axis=-1)
+    logits = ops.unstack(ops.convert_to_tensor(kernel), axis=-1)
     top = ops.stop_gradient(reduce(ops.maximum, logits))
     mu, nu, pi = (ops.exp(logit - top) for logit in logits)
     share = 1 / (mu + nu + pi)
