@@ -125,7 +125,7 @@ class IFDense(keras.layers.Layer):
 
 def _degrees(kernel: Tensor) -> list[Tensor]:
     """The weights' μ and ν: the first two parts of a softmax over the last axis."""
-    if kernel.shape[0] <= FEW_INPUTS:
+    if kernel.shape[0] <= FEW_INPUTS:  # rounds as the published studies did
         shares = ops.softmax(kernel)
         return [shares[..., 0], shares[..., 1]]
     # XLA is slow to reduce a large tensor along so short an axis.
