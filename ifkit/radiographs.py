@@ -94,7 +94,8 @@ class Augmentation:
     degrees, and `scaling` and `brightness` as shares. `shift` is a share of the
     side, `stretch` scales the width alone, `gamma` bends the grey scale,
     `sharpness` takes away or adds that share of the finest detail, and `mirror` is
-    the chance that left and right are swapped.
+    the chance that left and right are swapped. `zoom` cuts that share off the side
+    and enlarges the rest. Unlike `scaling`, it never shrinks a picture.
 
     >>> Augmentation()(np.zeros((2, 8, 8), np.uint8), np.random.default_rng(0)).shape
     (2, 8, 8)
@@ -108,6 +109,7 @@ class Augmentation:
     gamma: float = 0
     sharpness: float = 0
     mirror: float = 0
+    zoom: float = 0
 
     def __post_init__(self) -> None:
         require_numbers(self)
@@ -133,6 +135,10 @@ class Augmentation:
         # Pillow asks where each pixel of the result comes from.
         matrix, size = turn / scales, np.array(image.shape[::-1])
         centre = size * (0.5 + rng.uniform(-self.shift, self.shift, 2))
+        if self.zoom:
+            cut = rng.uniform(0, self.zoom)
+            matrix *= 1 - cut
+            centre += size * rng.uniform(-cut, cut, 2) / 2
         affine = np.column_stack([matrix, centre - matrix @ size / 2]).ravel().tolist()
         picture = Image.fromarray(image)
         return picture.transform(
