@@ -24,6 +24,7 @@ def modular_inception(
     weights: str | None = "imagenet",
     fine_tune: bool | str = False,
     whole_image: bool = False,
+    only: Sequence[int] | None = None,
 ) -> keras.Model:
     """Map grey values from 0 to 255, (batch, size, size, 1), to class probabilities.
 
@@ -32,7 +33,8 @@ def modular_inception(
     unless `fine_tune`, under a dense softmax head. With the name of an earlier block
     for `fine_tune`, only what follows that block is trained, which is much faster.
     `whole_image` adds a last module that sees every grey value, and `edges=()` gives
-    that module alone.
+    that module alone. `only` lists the numbers of the modules to build, such as
+    `(2, 4)` for the middle band and the whole image. They keep their names.
     """
     if count("n_classes", n_classes) < 2:
         raise ValueError("n_classes must be 2 or more: healthy and ill are two")
@@ -40,16 +42,28 @@ def modular_inception(
     images = keras.Input((count("size", size), size, 1), name="images")
     split, outputs = splitter(images), []
     views = [split[..., band : band + 1] for band in range(split.shape[-1])]
-    for number, view in enumerate([*views, images] if whole_image else views, start=1):
+    numbered = dict(enumerate([*views, images] if whole_image else views, start=1))
+    for number in _chosen(only, len(numbered)):
         body = backbone(size, cut, weights)
         body.trainable = bool(fine_tune)
         if isinstance(fine_tune, str):
             freeze_through(body.get_layer("inception"), fine_tune)
         parts = [keras.Input((size, size, 1)), body, head(n_classes, body)]
         module = keras.Sequential(parts, name=f"module_{number}")
-        outputs.append(module(view))
+        outputs.append(module(numbered[number]))
     answer = IFIntegration(name="integration")(outputs)
     return keras.Model(images, answer, name="modular_inception")
+
+
+def _chosen(only: Sequence[int] | None, available: int) -> list[int]:
+    numbers = range(1, available + 1)
+    if only is None:
+        return list(numbers)
+    if np.ndim(only) != 1 or not len(only) or not set(only) <= set(numbers):
+        raise ValueError(
+            f"only must list numbers of modules, from 1 to {available}: got {only!r}"
+        )
+    return [number for number in numbers if number in only]
 
 
 def backbone(
@@ -81,10 +95,15 @@ def modules(model: keras.Model) -> list[keras.Model]:
     return found
 
 
-def band_of(model: keras.Model, index: int) -> Callable[[NDArray], NDArray]:
+def number_of(module: keras.Model) -> int:
+    """Return a module's number: 1 for the darkest band."""
+    return int(module.name.removeprefix("module_"))
+
+
+def band_of(model: keras.Model, module: keras.Model) -> Callable[[NDArray], NDArray]:
     """Return the function from prepared images to what one module sees of them."""
     layer = model.get_layer("bands")
-    table = grey_tables(layer.edges, layer.outside)[index]
+    table = grey_tables(layer.edges, layer.outside)[number_of(module) - 1]
     return lambda images: table.take(images)[..., None]
 
 
@@ -95,9 +114,7 @@ def module_outputs(model: keras.Model, images: Iterable[ArrayLike]) -> NDArray:
     """
     found = modules(model)
     stack = prepare(images, model.input_shape[1])
-    return np.stack(
-        [in_batches(module, stack, band_of(model, j)) for j, module in enumerate(found)]
-    )
+    return np.stack([in_batches(one, stack, band_of(model, one)) for one in found])
 
 
 def grad_cam(
@@ -114,10 +131,8 @@ def grad_cam(
     class_labels("label", label, model.output_shape[-1])
     return np.stack(
         [
-            evidence(
-                module.layers[0], module.layers[1], stack, band_of(model, j), label
-            )
-            for j, module in enumerate(found)
+            evidence(one.layers[0], one.layers[1], stack, band_of(model, one), label)
+            for one in found
         ]
     )
 

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit.models.estimate_callback import IFEstimate
-from ifkit.models.modular import band_of, in_batches, modules
+from ifkit.models.modular import band_of, in_batches, modules, number_of
 from ifkit.models.training import free_compiled_steps, warm_then_fall
 from ifkit.pairs import IFP
 from ifkit.radiographs import Augmentation, prepare
@@ -61,8 +61,8 @@ def train_modules(
     if learning_rate is not None:
         options["rate"] = positive("learning_rate", learning_rate)
     histories = {}
-    for index, module in enumerate(found):
-        band, (body, top) = band_of(model, index), module.layers
+    for module in found:
+        band, (body, top) = band_of(model, module), module.layers
         rng = np.random.default_rng(np.random.randint(2**31))  # noqa: NPY002 (Keras seeds it)
         if body.trainable_weights:
             history = _fine_tune(
@@ -85,7 +85,7 @@ def train_modules(
                 batch_size,
                 **options,
             )
-        histories[index + 1] = history
+        histories[number_of(module)] = history
     last = np.array([history[["mu", "nu"]].iloc[-1] for history in histories.values()])
     model.get_layer("integration").estimates = IFP.from_array(last)
     return pd.concat(histories, names=["module"])

@@ -20,14 +20,16 @@ if TYPE_CHECKING:
     import keras
 
 RECIPE: dict[str, Any] = {
+    "modules": "2 4",
     "outside": "window",
     "size": 160,
     "cut": "mixed5",
     "fine_tune": "mixed2",
     "batch_size": 16,
     "learning_rate": 0.0005,
-    "smoothing": 0.05,
-    "epochs": 5,
+    "smoothing": 0.0,
+    "healthy_repeats": 3,
+    "epochs": 4,
     "further_epochs": 2,
 }
 SENSITIVITY = 0.95
@@ -62,15 +64,25 @@ OFFICIAL = Stage("official", Augmentation(12, 0.25, 0.2, 0.08, 0.2, 0.4, 1), str
 
 
 def measure(
-    simulated: bool, seed: int, epochs: int, further_epochs: int, **recipe: Any
+    simulated: bool,
+    seed: int,
+    modules: str,
+    epochs: int,
+    further_epochs: int,
+    **recipe: Any,
 ) -> list[Row]:
     """Train and score on the paper's protocol; go on, and score the official test."""
+    start = time.process_time()
     facts = {"precision": start_keras(seed), "source": common.load(simulated).source}
     from ifkit import models
 
     shape = {name: recipe.pop(name) for name in ("outside", "size", "cut", "fine_tune")}
     model = models.modular_inception(
-        2, weights=common.weights(simulated), whole_image=True, **shape
+        2,
+        weights=common.weights(simulated),
+        whole_image=True,
+        only=[int(number) for number in modules.split()],
+        **shape,
     )
     chests, first = (
         common.load(simulated),
@@ -83,13 +95,21 @@ def measure(
     second = Split(chests.training[~held_out], chests.training[held_out], chests.unseen)
     rows = _run(model, PAPER, first, epochs=epochs, **recipe)
     rows += _run(model, OFFICIAL, second, epochs=further_epochs, **recipe)
-    return [row | facts for row in rows]
+    spent = {"core_seconds": round(time.process_time() - start)}
+    return [row | facts | spent for row in rows]
 
 
-def _run(model: "keras.Model", stage: Stage, split: Split, **options: Any) -> list[Row]:
+def _run(
+    model: "keras.Model",
+    stage: Stage,
+    split: Split,
+    healthy_repeats: int,
+    **options: Any,
+) -> list[Row]:
     from ifkit import models
 
     training, validation, test = split
+    training = common.with_healthy_repeated(training, healthy_repeats)
     start = time.perf_counter()
     history = models.train_modules(
         model,
@@ -100,13 +120,13 @@ def _run(model: "keras.Model", stage: Stage, split: Split, **options: Any) -> li
         **options,
     )
     facts = {"split": stage.split, "train_seconds": round(time.perf_counter() - start)}
-    histories = [one for _, one in history.groupby("module")]
+    histories = common.by_module(history)
     held_out, odd, answers = (
         common.by_model(models.module_outputs(model, images), histories)
         for images in (validation.images, disturbed(validation), test.images)
     )
     rows = []
-    for index, (name, answer) in enumerate(answers.items()):
+    for name, answer in answers.items():
         threshold = stage.threshold(validation.labels, held_out[name])
         row = facts | {"model": name, "threshold": threshold}
         row |= screening.scores(test.labels, answer, threshold)
@@ -114,9 +134,9 @@ def _run(model: "keras.Model", stage: Stage, split: Split, **options: Any) -> li
         for prefix, found in {"validation": held_out, "disturbed": odd}.items():
             scores = screening.scores(validation.labels, found[name], threshold)
             row |= common.prefixed(prefix, scores)
-        if index < len(histories):
+        if name in histories:
             row |= common.module_cells(
-                histories[index], answer, test.labels, test.patients
+                histories[name], answer, test.labels, test.patients
             )
         if name == "integrated":
             row["held_out_outputs"] = in_one_cell(held_out[name][:, 1])

@@ -1,6 +1,6 @@
 """What the X-ray studies share: the paper's protocol, and a row for each model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -35,10 +35,22 @@ def weights(simulated: bool) -> str | None:
     return None if simulated else "imagenet"
 
 
-def by_model(outputs: NDArray, histories: Sequence[pd.DataFrame]) -> dict[str, NDArray]:
+def with_healthy_repeated(chests: Radiographs, times: int) -> Radiographs:
+    """The folder has three ill children for each healthy one, so 3 evens them out."""
+    return chests[np.repeat(np.arange(len(chests)), np.where(chests.labels, 1, times))]
+
+
+def by_module(history: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Part the result of `train_modules`."""
+    return {f"module {number}": own for number, own in history.groupby("module")}
+
+
+def by_model(
+    outputs: NDArray, histories: Mapping[str, pd.DataFrame]
+) -> dict[str, NDArray]:
     """Name the answers of the modules, and of each way to merge them."""
-    trained = IFP.from_array([history[["mu", "nu"]].iloc[-1] for history in histories])
-    answers = {f"module {j}": output for j, output in enumerate(outputs, 1)} | {
+    trained = IFP.from_array([own[["mu", "nu"]].iloc[-1] for own in histories.values()])
+    answers = dict(zip(histories, outputs, strict=True)) | {
         "integrated": estimates.integrate(outputs, trained),
         "mean": estimates.integrate(outputs),
         "OR rule": estimates.or_rule(outputs),

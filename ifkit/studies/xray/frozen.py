@@ -39,9 +39,10 @@ def measure_paper(simulated: bool, classes: int, seed: int, **recipe: Any) -> li
         *(_train(simulated, labels, rows, j, **recipe) for j in range(WHOLE + 1)),
         strict=True,
     )
-    answers = common.by_model(np.stack(outputs[:WHOLE]), histories[:WHOLE])
-    answers["whole image"] = outputs[WHOLE]
     trained = ["module 1", "module 2", "module 3", "whole image"]
+    of_bands = dict(zip(trained[:WHOLE], histories, strict=False))
+    answers = common.by_model(np.stack(outputs[:WHOLE]), of_bands)
+    answers["whole image"] = outputs[WHOLE]
     cells = {
         name: common.module_cells(
             history, answers[name][test], labels[test], chests.patients[test]

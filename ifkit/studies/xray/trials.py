@@ -9,16 +9,14 @@ from numpy.typing import NDArray
 
 from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs
-from ifkit.radiographs import Augmentation
 from ifkit.studies.machine import start_keras
 from ifkit.studies.records import in_one_cell
 from ifkit.studies.runner import Row
-from ifkit.studies.xray import common
+from ifkit.studies.xray import best, common
 from ifkit.studies.xray.views import view
 
 THUMBNAIL, RIM = 16, 2
 ATYPICAL = 0.3
-VARIED = Augmentation(12, 0.25, 0.2, 0.08, 0.2, 0.4, 1)
 
 
 def rim_scores(chests: Radiographs) -> NDArray:
@@ -75,8 +73,7 @@ def measure(
 
     *parts, rim_auc = shifted_split(simulated)
     training, validation = (view(part, margin, equalise) for part in parts)  # type: ignore[arg-type]
-    repeats = np.where(training.labels == 0, healthy_repeats, 1)
-    training = training[np.repeat(np.arange(len(training)), repeats)]
+    training = common.with_healthy_repeated(training, healthy_repeats)
     shape = {name: recipe.pop(name) for name in ("size", "cut", "fine_tune")}
     model = models.modular_inception(
         2,
@@ -91,11 +88,11 @@ def measure(
         training.images,
         training.labels,
         (validation.images, validation.labels),
-        augmentation=replace(VARIED, zoom=zoom, mirror=mirror),
+        augmentation=replace(best.OFFICIAL.augmentation, zoom=zoom, mirror=mirror),
         **recipe,
     )
     outputs = models.module_outputs(model, validation.images)
-    answers = common.by_model(outputs, [one for _, one in history.groupby("module")])
+    answers = common.by_model(outputs, common.by_module(history))
     return [
         facts
         | {"model": name, "rim_auc": rim_auc}
