@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 ONEDNN = "TF_ENABLE_ONEDNN_OPTS"
+# Not the usual "0", so that a worker can tell our setting from the user's.
+OFF_FOR_SILENCE = "false"
 
 
 def backend() -> str:
@@ -18,7 +20,7 @@ def silence_tensorflow() -> None:
     """Turn off TensorFlow's start-up log. It must not have been imported yet."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN announces itself at any log level.
-    os.environ.setdefault(ONEDNN, "0")
+    os.environ.setdefault(ONEDNN, OFF_FOR_SILENCE)
     logging.getLogger("tensorflow").addFilter(_not_about_retracing)
 
 
@@ -26,13 +28,14 @@ def fast_convolutions() -> None:
     """On Linux, let TensorFlow use oneDNN, which halves a U-Net's time on new CPUs.
 
     Call it before Keras is imported. It hides the start-up log, and nothing else.
+    Your own `TF_ENABLE_ONEDNN_OPTS`, 0 or 1, is kept.
     """
     if "tensorflow" in sys.modules or backend() != "tensorflow":
         return
     silence_tensorflow()
     # With AVX2 alone, oneDNN is 100 times slower on a single image. TensorFlow's own
     # choice avoids those processors, but only on Linux.
-    if sys.platform == "linux":
+    if sys.platform == "linux" and os.environ[ONEDNN] == OFF_FOR_SILENCE:
         del os.environ[ONEDNN]
     # The announcement comes from C++, so only the descriptor can hide it.
     standard_error = os.dup(2)

@@ -1,7 +1,11 @@
+import os
+import sys
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
-from ifkit import IFP, plots
+from ifkit import IFP, logs, plots
 from ifkit.course import check, text
 from ifkit.course.claims import Claim, Verdict, judge
 
@@ -57,6 +61,27 @@ def test_text_stays_text(monkeypatch):
         plots.network_diagram([1], [tag]),
     ]
     assert all(tag not in page and "&lt;b onclick" in page for page in pages)
+
+
+@pytest.mark.parametrize("mark", [plots.line, plots.points, plots.bars])
+def test_either_axis_takes_a_range_or_names(mark):
+    one, other = mark(range(2), ["<b>", "c"]), mark(["<b>", "c"], range(2))
+    assert one.x == other.y == (0, 1)
+    assert one.y == other.x == ("&lt;b&gt;", "c")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere oneDNN stays off")
+@pytest.mark.parametrize("own", [None, "0", "1"])
+def test_the_user_s_choice_of_onednn_is_kept(own, monkeypatch):
+    monkeypatch.setenv("KERAS_BACKEND", "tensorflow")
+    monkeypatch.setenv(logs.ONEDNN, own or "")
+    if own is None:
+        monkeypatch.delenv(logs.ONEDNN)
+    monkeypatch.delitem(sys.modules, "tensorflow", raising=False)
+    monkeypatch.setattr(logs, "importlib", Mock())
+    logs.silence_tensorflow()  # as the process that starts a worker has done
+    logs.fast_convolutions()
+    assert os.environ.get(logs.ONEDNN) == own
 
 
 def test_a_slider_s_frames_hold_only_what_changes():

@@ -98,6 +98,30 @@ def test_training_moves_the_backbone_only_if_asked(fine_tune):
         assert found == pytest.approx(expected, abs=1e-6)
 
 
+def test_chosen_modules_keep_their_numbers_and_their_bands(tmp_path):
+    network = models.modular_inception(2, whole_image=True, only=[4, 2], **SMALL)
+    history = train(network, copies=0, learning_rate=0.1)
+    assert history.index.unique("module").tolist() == [2, 4]
+    network.save(tmp_path / "model.keras")
+    network = keras.saving.load_model(tmp_path / "model.keras")
+    whole = IMAGES[..., None].astype(np.float32)
+    middle = whole * ((whole >= 87) & (whole < 168))
+    expected = [
+        network.get_layer(name).predict_on_batch(seen)
+        for name, seen in {"module_2": middle, "module_4": whole}.items()
+    ]
+    outputs = models.module_outputs(network, IMAGES)
+    assert outputs == pytest.approx(np.array(expected), abs=1e-5)
+    merged = estimates.integrate(outputs, network.get_layer("integration").estimates)
+    assert network.predict_on_batch(whole) == pytest.approx(merged, abs=1e-5)
+
+
+@pytest.mark.parametrize("only", [[], [0], [4], 2, "2"])
+def test_only_modules_that_there_are_can_be_chosen(only):
+    with pytest.raises(ValueError, match="numbers of modules, from 1 to 3"):
+        models.modular_inception(2, only=only, **SMALL)
+
+
 def test_early_blocks_can_stay_frozen():
     options = SMALL | {"cut": "mixed1", "edges": []}
     network = models.modular_inception(2, fine_tune="mixed0", **options)

@@ -96,6 +96,15 @@ def test_each_change_reaches_its_limit_and_does_nothing_else():
     assert set(places) == {30, -30}
 
 
+def test_zooming_enlarges_and_never_looks_past_the_edge():
+    zoom, rng = replace(NOTHING, zoom=0.5), np.random.default_rng(0)
+    ramp = np.tile(np.arange(50, 250, dtype=np.uint8), (200, 200, 1))
+    copies = zoom(ramp, rng)
+    assert copies.min() >= 50
+    share_seen = np.ptp(copies, axis=(1, 2)) / 199
+    assert (share_seen.min(), share_seen.max()) == pytest.approx((0.5, 1), abs=0.02)
+
+
 def test_splits_keep_patients_and_duplicates_on_one_side():
     chests = datasets.simulated_chests(300, 1).training
     chests.images[200::5] = chests.images[:100:5]  # under other patients' names

@@ -45,7 +45,7 @@ def test_every_study_runs_at_toy_size(name, tmp_path):
     rows = records.read(tmp_path / f"{name}-toy.csv")
     assert rows.run.nunique() == len(STUDIES[name].toy_runs)
     assert set(rows.columns) < set(read_record(name).columns)
-    scores = rows.filter(regex="^validation_(?!curve)|^dice$")
+    scores = rows.filter(regex="^validation_(?!curve)|^dice$|^rim_auc$")
     assert scores.size
     assert (scores > 0).all(axis=None)
 

@@ -15,7 +15,7 @@ def line(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Scatter
     """A curve. `style` is plotly's for a line: `color`, `dash`, `width`, `shape`."""
     name, style = _named(name, {"width": 2.5, **style})
     return go.Scatter(
-        x=_ticks(x), y=y, name=name, showlegend=bool(name), mode="lines", line=style
+        **_axes(x, y), name=name, showlegend=bool(name), mode="lines", line=style
     )
 
 
@@ -23,14 +23,14 @@ def points(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Scatt
     """Markers. `style` is plotly's for a marker: `color`, `size`, `symbol`."""
     name, style = _named(name, {"size": 7, **style})
     return go.Scatter(
-        x=_ticks(x), y=y, name=name, showlegend=bool(name), mode="markers", marker=style
+        **_axes(x, y), name=name, showlegend=bool(name), mode="markers", marker=style
     )
 
 
 def bars(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Bar:
     """Upright bars, styled like `points`."""
     name, style = _named(name, {"line_width": 0, **style})
-    return go.Bar(x=_ticks(x), y=y, name=name, showlegend=bool(name), marker=style)
+    return go.Bar(**_axes(x, y), name=name, showlegend=bool(name), marker=style)
 
 
 def degree_lines(x: ArrayLike, pairs: IFP) -> list[go.Scatter]:
@@ -85,6 +85,10 @@ def note(figure: go.Figure, text: str, x: float = 1, y: float = 1) -> go.Figure:
         align=side,
         showarrow=False,
     )
+
+
+def _axes(x: ArrayLike, y: ArrayLike) -> dict[str, Any]:
+    return {"x": _ticks(x), "y": _ticks(y)}
 
 
 def _ticks(x: Any) -> Any:

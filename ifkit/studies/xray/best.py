@@ -159,7 +159,7 @@ def disturbed(chests: Radiographs) -> list[NDArray]:
 
 
 RUNS = [{"seed": seed} | RECIPE for seed in range(3)]
-TOY = {"cut": "mixed1", "fine_tune": "mixed0", "epochs": 1, "further_epochs": 1}
+TOY_SHAPE = {"cut": "mixed1", "fine_tune": "mixed0", "epochs": 1}
 STUDIES = [
     Study(
         "xray-best",
@@ -167,6 +167,6 @@ STUDIES = [
         common.DATASET,
         measure,
         runs=RUNS,
-        toy_runs=[RUNS[0] | common.TOY | TOY],
+        toy_runs=[RUNS[0] | common.TOY | TOY_SHAPE | {"further_epochs": 1}],
     )
 ]

@@ -6,21 +6,54 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageOps
 
 from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs
 from ifkit.studies.machine import start_keras
 from ifkit.studies.records import in_one_cell
-from ifkit.studies.runner import Row
+from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import best, common
-from ifkit.studies.xray.views import view
 
 THUMBNAIL, RIM = 16, 2
 ATYPICAL = 0.3
+# Smaller than the recipes of `best`, so that a trial takes about three minutes.
+CONTROL: dict[str, Any] = {
+    "seed": 0,
+    "bands": False,
+    "margin": 0.1,
+    "equalise": False,
+    "zoom": 0.0,
+    "mirror": 0.0,
+    "healthy_repeats": 1,
+    "size": 128,
+    "cut": "mixed5",
+    "fine_tune": "mixed2",
+    "batch_size": 16,
+    "learning_rate": 0.0005,
+    "smoothing": 0.0,
+    "epochs": 2,
+}
+CHANGES: dict[str, dict[str, Any]] = {
+    "control": {},
+    "control, another seed": {"seed": 1},
+    "four modules": {"bands": True},
+    "equalised greys": {"equalise": True},
+    "random zoom": {"zoom": 0.4},
+    "mirroring": {"mirror": 0.5},
+    "twice the learning rate": {"learning_rate": 0.001},
+    "deeper, to mixed7": {"cut": "mixed7"},
+    "learning from mixed1 on": {"fine_tune": "mixed0"},
+    "healthy images thrice": {"healthy_repeats": 3},
+    "uncropped": {"margin": 0.0},
+    "160 pixels": {"size": 160},
+    "160, uncropped": {"size": 160, "margin": 0.0},
+    "160, uncropped, soft labels": {"size": 160, "margin": 0.0, "smoothing": 0.05},
+}
 
 
 def rim_scores(chests: Radiographs) -> NDArray:
-    """How ill each image looks to a linear model that sees a thumbnail's rim alone."""
+    """Each image's chance of illness, to a linear model of a thumbnail's rim alone."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import GroupKFold, cross_val_predict
 
@@ -33,8 +66,8 @@ def rim_scores(chests: Radiographs) -> NDArray:
         chests.labels,
         groups=chests.groups,
         cv=GroupKFold(5),
-        method="decision_function",
-    )
+        method="predict_proba",
+    )[:, 1]
 
 
 @cache
@@ -52,8 +85,18 @@ def shifted_split(simulated: bool) -> tuple[Radiographs, Radiographs, float]:
     return (
         chests[in_paper & ~atypical],
         chests[~in_paper & (atypical | some_ill)],
-        screening.scores(chests.labels, 1 / (1 + np.exp(-score)))["auc"],
+        screening.scores(chests.labels, score)["auc"],
     )
+
+
+def view(chests: Radiographs, margin: float, equalise: bool) -> Radiographs:
+    """Cut a share off each edge, and perhaps spread the grey values evenly."""
+    side = chests.images.shape[1]
+    kept = slice(round(margin * side), side - round(margin * side))
+    images = chests.images[:, kept, kept]
+    if equalise:
+        images = np.array([ImageOps.equalize(Image.fromarray(x)) for x in images])
+    return replace(chests, images=images)
 
 
 def measure(
@@ -71,8 +114,8 @@ def measure(
     facts = {"precision": start_keras(seed), "source": common.load(simulated).source}
     from ifkit import models
 
-    *parts, rim_auc = shifted_split(simulated)
-    training, validation = (view(part, margin, equalise) for part in parts)  # type: ignore[arg-type]
+    training, validation, rim_auc = shifted_split(simulated)
+    training, validation = (view(x, margin, equalise) for x in (training, validation))
     training = common.with_healthy_repeated(training, healthy_repeats)
     shape = {name: recipe.pop(name) for name in ("size", "cut", "fine_tune")}
     model = models.modular_inception(
@@ -104,3 +147,15 @@ def measure(
         for name, answer in answers.items()
         if name == "integrated" or (bands and name.startswith("module"))
     ]
+
+
+STUDIES = [
+    Study(
+        "xray-trials",
+        "short trials of a recipe, on validation patients that a shortcut gets wrong",
+        common.DATASET,
+        measure,
+        runs=[CONTROL | change for change in CHANGES.values()],
+        toy_runs=[CONTROL | common.TOY | best.TOY_SHAPE | {"equalise": True}],
+    )
+]
