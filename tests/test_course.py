@@ -84,6 +84,17 @@ def test_the_user_s_choice_of_onednn_is_kept(own, monkeypatch):
     assert os.environ.get(logs.ONEDNN) == own
 
 
+@pytest.mark.parametrize(
+    ("mark", "part"), [(plots.line, "line"), (plots.bars, "marker")]
+)
+def test_a_name_has_its_legend_s_colour_in_every_panel(mark, part):
+    marks = [mark([0], [1], "a"), mark([0], [1], "b"), mark([0], [1], "c", color="red")]
+    figure = plots.panels({title: plots.chart(marks, "x", "y") for title in "12"})
+    colours = [trace[part].color for trace in figure.data]
+    assert colours[:3] == colours[3:]
+    assert len(set(colours)) == 3 and colours[2] == "red"
+
+
 def test_a_slider_s_frames_hold_only_what_changes():
     def make(slope):
         curves = [plots.line([0, 1], [0, slope], "μ"), plots.line([0, 1], [1, 0], "ν")]

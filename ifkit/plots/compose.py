@@ -51,7 +51,18 @@ def panels(
                     reference = item.get(f"{axis}ref", axis)
                     item[f"{axis}ref"] = reference.replace(axis, axis + suffix, 1)
                 layout[kind].append(item)
+    _colour_by_name(traces)
     return go.Figure(traces, layout)
+
+
+def _colour_by_name(traces: list[dict[str, Any]]) -> None:
+    """Plotly colours by position, but traces of one name share a legend entry."""
+    cycle, colours = TEMPLATE.layout.colorway, dict[str, str]()
+    for position, trace in enumerate(traces):
+        if trace.get("name") and trace["type"] in ("scatter", "bar"):
+            colour = colours.setdefault(trace["name"], cycle[position % len(cycle)])
+            part = "line" if trace.get("mode") == "lines" else "marker"
+            trace.setdefault(part, {}).setdefault("color", colour)
 
 
 def slider(
