@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from benchmarks.timing import seconds
-from ifkit.logs import fast_convolutions
+from ifkit._base.logs import fast_convolutions
 
 fast_convolutions()
 
 import keras  # noqa: E402
 
 from ifkit import MinMax, layers, models  # noqa: E402
-from ifkit.formulas import get_formula  # noqa: E402
-from ifkit.neurons import has_shortcut  # noqa: E402
+from ifkit.fuzzy.formulas import get_formula  # noqa: E402
+from ifkit.fuzzy.neurons import has_shortcut  # noqa: E402
 
 WIDTHS, BATCH = (8, 36, 112, 320, 512), 128
 # One of each kind: between them, they use every loop and every connective.

@@ -1,26 +1,27 @@
 """Intuitionistic fuzzy operators in NumPy, and Keras layers built from them."""
 
-import importlib
+import pkgutil
 from typing import TYPE_CHECKING, Any
 
 from ifkit import estimates, metrics, modal
-from ifkit.aggregation import ifwa, ifwg
-from ifkit.bounds import PairLayer, SignalBounds, propagate, signal_bounds
-from ifkit.formulas import FORMULAS
-from ifkit.fuzzification import defuzzify, fuzzify
-from ifkit.measures import distance, entropy, similarity
-from ifkit.membership import Gaussian, MinMax, Sigmoid, Trapezoidal, Triangular
-from ifkit.negation import Sugeno, Yager
-from ifkit.neurons import neuron
+from ifkit._base.extras import needs_extra
+from ifkit.fuzzy.aggregation import ifwa, ifwg
+from ifkit.fuzzy.bounds import PairLayer, SignalBounds, propagate, signal_bounds
+from ifkit.fuzzy.formulas import FORMULAS
+from ifkit.fuzzy.fuzzification import defuzzify, fuzzify
+from ifkit.fuzzy.measures import distance, entropy, similarity
+from ifkit.fuzzy.membership import Gaussian, MinMax, Sigmoid, Trapezoidal, Triangular
+from ifkit.fuzzy.negation import Sugeno, Yager
+from ifkit.fuzzy.neurons import neuron
+from ifkit.fuzzy.pairs import IFP
+from ifkit.fuzzy.transfers import f_sigm
 from ifkit.neutrosophic import NsFunction, NsN
-from ifkit.pairs import IFP
-from ifkit.transfers import f_sigm
 
 if TYPE_CHECKING:
-    from ifkit.cmeans import IFCM
+    from ifkit.fuzzy.cmeans import IFCM
     from ifkit.nconn.estimator import NCONN
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "FORMULAS",
     "IFCM",
@@ -53,27 +54,20 @@ __all__ = [
     "similarity",
 ]
 
-# These need Keras, scikit-learn, pandas or plotly, so they load on first use.
-_LAZY_MODULES = (
-    "course",
-    "datasets",
-    "io",
-    "layers",
-    "models",
-    "nconn",
-    "plots",
-    "radiographs",
-    "screening",
-    "studies",
-    "tables",
-    "volumes",
-)
-_LAZY_CLASSES = {"IFCM": "ifkit.cmeans", "NCONN": "ifkit.nconn.estimator"}
+# These need more than NumPy, so they load on first use, as does each subpackage.
+_ESTIMATORS = {"IFCM": "fuzzy.cmeans:IFCM", "NCONN": "nconn.estimator:NCONN"}
+
+
+def __dir__() -> list[str]:
+    return sorted(
+        {*__all__, *(module.name for module in pkgutil.iter_modules(__path__))}
+    )
 
 
 def __getattr__(name: str) -> Any:
-    if name in _LAZY_CLASSES:
-        return getattr(importlib.import_module(_LAZY_CLASSES[name]), name)
-    if name in _LAZY_MODULES:
-        return importlib.import_module(f"ifkit.{name}")
+    if name in _ESTIMATORS:
+        with needs_extra("data"):
+            return pkgutil.resolve_name(f"ifkit.{_ESTIMATORS[name]}")
+    if name in __dir__():
+        return pkgutil.resolve_name(f"ifkit.{name}:")
     raise AttributeError(f"module 'ifkit' has no attribute {name!r}")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ifkit import __version__
+from ifkit._base.logs import silence_tensorflow
+from ifkit._base.validation import choose
 from ifkit.datasets import downloads
 from ifkit.io import write_table
-from ifkit.logs import silence_tensorflow
-from ifkit.pretrained import inception_weights
+from ifkit.io.pretrained import inception_weights
 from ifkit.studies import STUDIES, records, run_study
-from ifkit.validation import choose
 
 DOWNLOADS = dict.fromkeys([*downloads.SOURCES, "inception"])
 

@@ -7,10 +7,10 @@ from its words. Chapter 43 derives them.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ifkit.arrays import Floats, Tensor, namespace
-from ifkit.formulas import get_formula
-from ifkit.pairs import IFP, require_pairs
-from ifkit.validation import choose, finite, finite_together
+from ifkit._base.arrays import Floats, Tensor, namespace
+from ifkit._base.validation import choose, finite, finite_together
+from ifkit.fuzzy.formulas import get_formula
+from ifkit.fuzzy.pairs import IFP, require_pairs
 
 # Two ways to keep μ + ν ≤ 1, given the room 1 − μ and the loss as a share.
 LIMITS = {"scale": np.multiply, "clip": np.minimum}
@@ -74,7 +74,7 @@ def integrate(
     modules = len(answers)
     estimates = IFP(np.zeros(modules), 0) if estimates is None else estimates
     present = np.ones(modules) if existence is None else existence
-    pairs, k = require_say(estimates, present, modules)
+    pairs, k = check_module_weights(estimates, present, modules)
     return np.minimum(np.tensordot(shares(pairs, k), answers, 1), 1)
 
 
@@ -84,7 +84,7 @@ def shares(pairs: Tensor, existence: Tensor) -> Tensor:
     return weights / namespace(weights).sum(weights)
 
 
-def require_say(
+def check_module_weights(
     estimates: IFP, existence: ArrayLike, modules: int
 ) -> tuple[Floats, Floats]:
     """Return both as arrays, if they leave some module a say in the answer."""

@@ -6,16 +6,15 @@ the counts of all classes before it divides.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ifkit.arrays import Floats
-from ifkit.validation import choose, class_labels, count, finite
+from ifkit._base.arrays import Floats
+from ifkit._base.validation import choose, class_labels, count, finite
 
 # For each class: the pixels in both truth and prediction, and the two sizes added.
-Overlap: TypeAlias = tuple[Floats, Floats]
+type Overlap = tuple[Floats, Floats]
 
 MAX_CLASSES = 4096
 CHUNK = 1 << 16  # bincount widens its input; this much of it stays in the cache

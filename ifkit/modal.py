@@ -2,9 +2,9 @@
 
 from numpy.typing import ArrayLike
 
-from ifkit.formulas import SLACK
-from ifkit.pairs import IFP, require_pairs
-from ifkit.validation import finite
+from ifkit._base.validation import finite
+from ifkit.fuzzy.formulas import SLACK
+from ifkit.fuzzy.pairs import IFP, require_pairs
 
 
 def resolve(a: IFP, alpha: ArrayLike, beta: ArrayLike | None = None) -> IFP:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageFilter
 
-from ifkit.arrays import Tensor, namespace
-from ifkit.validation import choose, count, finite, require_numbers
+from ifkit._base.arrays import Tensor, namespace
+from ifkit._base.extras import needs_extra
+from ifkit._base.validation import choose, count, finite, require_numbers
+
+with needs_extra("data"):
+    from PIL import Image, ImageFilter
 
 SIZE = 299
 EDGES = (87, 168)

@@ -2,10 +2,13 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import special, stats
 
-from ifkit.arrays import Floats
-from ifkit.validation import class_labels, finite
+from ifkit._base.arrays import Floats
+from ifkit._base.extras import needs_extra
+from ifkit._base.validation import class_labels, finite
+
+with needs_extra("data"):
+    from scipy import special, stats
 
 CALIBRATION_BINS = 10
 SMALLEST = 1e-7  # Keras's floor for a probability inside a logarithm

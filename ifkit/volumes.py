@@ -3,14 +3,15 @@
 A volume here is (slices, height, width), and its height runs from ear to ear.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ifkit.membership import MinMax
-from ifkit.validation import finite
+from ifkit._base.validation import finite
+from ifkit.fuzzy.membership import MinMax
 
 EMPTY = -2.0  # what `standardize` makes of a zero
 EAR_TO_EAR = 1
@@ -24,6 +25,22 @@ def as_axial(voxels: NDArray) -> NDArray:
 def from_axial(slices: NDArray) -> NDArray:
     """Undo `as_axial`, for `io.write_volume`."""
     return np.moveaxis(slices, 0, 2)
+
+
+def bounding_box(mask: NDArray, margin: Sequence[int]) -> tuple[slice, ...]:
+    """Return the box around all that is not zero, with a margin along each axis.
+
+    >>> bounding_box(np.array([0, 0, 0, 7, 7, 0]), [1])
+    (slice(2, 6, None),)
+    """
+    box = []
+    for axis, extra in enumerate(margin):
+        others = tuple(a for a in range(mask.ndim) if a != axis)
+        filled = np.flatnonzero(mask.any(axis=others)).tolist()
+        size = mask.shape[axis]
+        first, last = (filled[0], filled[-1]) if filled else (0, size)
+        box.append(slice(max(first - extra, 0), min(last + extra + 1, size)))
+    return tuple(box)
 
 
 def scale_slices(volume: ArrayLike) -> NDArray[np.float32]:

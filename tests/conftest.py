@@ -1,11 +1,14 @@
 import functools
 import http.server
+import os
 import threading
 from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
 
+# A bar on standard error would count as a chapter's fault.
+os.environ["IFKIT_PROGRESS"] = "0"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

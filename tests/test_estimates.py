@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
-from support import PAPER, degrees, is_valid
 
 from ifkit import FORMULAS, IFP, estimates, screening
+from tests.support import PAPER, degrees, is_valid
 
 epochs = st.lists(st.tuples(degrees, st.floats(0, 1e30)), max_size=30)
 

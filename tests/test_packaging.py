@@ -11,10 +11,10 @@ import venv
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support import ROOT
 
 import ifkit
 from ifkit.cli import main
+from tests.support import ROOT
 
 PUBLIC = ("course", "datasets", "io", "layers", "models", "plots", "studies", "tables")
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ifkit.patches import Patches
+from ifkit.models.segmentation.patches import Patches
 from ifkit.volumes import View, level_slices, prepare_oasis, standardize
 
 RNG = np.random.default_rng(0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.sized import Calls, pairs, rng
 from ifkit import tables, volumes
-from ifkit.logs import fast_convolutions
+from ifkit._base.logs import fast_convolutions
 
 fast_convolutions()
 

@@ -3,13 +3,17 @@
 Importing this module also silences TensorFlow's start-up log, if that is yet to come.
 """
 
-from ifkit.course.assignments import assignment
-from ifkit.course.checks import check
-from ifkit.course.claims import claim
-from ifkit.course.text import percentages, rounded, say, spread, table
-from ifkit.logs import fast_convolutions, silence_tensorflow
+from ifkit._base.extras import needs_extra
+
+with needs_extra("data"):
+    from ifkit._base.logs import fast_convolutions, silence_tensorflow
+    from ifkit.course.assignments import assignment
+    from ifkit.course.checks import check
+    from ifkit.course.claims import Evidence, claim, weigh
+    from ifkit.course.text import percentages, rounded, say, spread, table
 
 __all__ = [
+    "Evidence",
     "assignment",
     "check",
     "claim",
@@ -19,6 +23,7 @@ __all__ = [
     "say",
     "spread",
     "table",
+    "weigh",
 ]
 
 silence_tensorflow()

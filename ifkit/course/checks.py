@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ifkit.pairs import IFP
+from ifkit.fuzzy.pairs import IFP
 
 
 def check(
@@ -48,5 +48,5 @@ def _same(answer: Any, expected: Any, tolerance: float) -> bool:
         if ours.dtype.kind in "US":
             return np.array_equal(ours, theirs)
         return np.allclose(theirs, ours, rtol=0, atol=tolerance)
-    except (TypeError, ValueError):  # not numbers, or ragged
+    except TypeError, ValueError:  # not numbers, or ragged
         return False

@@ -1,14 +1,31 @@
 """A paper's claim, with the verdict that a test of it has earned."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from html import escape
+from typing import Any
 
 import numpy as np
 from IPython.display import display
 
+from ifkit._base.validation import finite, positive
+
 CLAIM_MIME = "application/vnd.ifkit.claim+json"
-Outcome = bool | np.bool_ | None
+
+
+class Evidence(Enum):
+    """What a measurement says of a claim."""
+
+    HOLDS = auto()
+    RULED_OUT = auto()
+    INCONCLUSIVE = auto()
+
+    def __bool__(self) -> bool:
+        raise TypeError("evidence has three outcomes: compare it with one of them")
+
+
+type Outcome = bool | np.bool_ | Evidence | None
 
 
 class Verdict(StrEnum):
@@ -45,6 +62,13 @@ class Claim:
     paper: str
     ours: str
     verdict: Verdict
+    to_settle: str = ""
+
+    def findings(self) -> str:
+        """Our result as HTML, and what would settle it if it is inconclusive."""
+        if not self.to_settle:
+            return escape(self.ours)
+        return f"{escape(self.ours)}<br><i>To settle it:</i> {escape(self.to_settle)}"
 
     def html(self) -> str:
         return (
@@ -52,15 +76,41 @@ class Claim:
             'font-size:.92em;background:#8881;padding:.5em .9em;margin:.4em 0">'
             f"<b>{escape(self.place)}.</b> {escape(self.statement)} "
             f"{badge(self.verdict)}<br><i>The paper:</i> {escape(self.paper)}"
-            f"<br><i>Ours:</i> {escape(self.ours)}</div>"
+            f"<br><i>Ours:</i> {self.findings()}</div>"
         )
+
+
+def weigh(*effects: Sequence[float], smallest: float) -> Evidence:
+    """Apply the book's one rule for a measured claim.
+
+    Each effect is `(mean, low, high)`, as `studies.paired_difference` gives it, and
+    is signed so that the claim says that it is above zero. `smallest` is the
+    smallest effect of interest. The claim holds if the confidence interval lies
+    above zero. Otherwise it is ruled out if the interval lies below `smallest`,
+    and inconclusive if the interval contains both.
+
+    A claim of several effects, such as "better than each module", holds if all of
+    them do, and is ruled out if any is.
+
+    >>> weigh((0.002, -0.001, 0.004), smallest=0.005).name
+    'RULED_OUT'
+    """
+    positive("smallest", smallest)
+    intervals = finite("effects", effects)
+    if intervals.shape[1:] != (3,) or (intervals[:, 1] > intervals[:, 2]).any():
+        raise ValueError(f"give one effect or more as (mean, low, high): got {effects}")
+    _, low, high = intervals.T
+    if (low > 0).all():
+        return Evidence.HOLDS
+    ruled_out = (low <= 0) & (high < smallest)
+    return Evidence.RULED_OUT if ruled_out.any() else Evidence.INCONCLUSIVE
 
 
 def judge(
     holds: Outcome = None,
     corrected: Outcome = None,
     on_other_data: Outcome = None,
-    conclusive: Outcome = True,
+    conclusive: bool | np.bool_ = True,
 ) -> Verdict:
     """Work out the verdict from the outcomes of the tests that were possible."""
     outcomes = {
@@ -68,26 +118,50 @@ def judge(
         Verdict.CORRECTED: corrected,
         Verdict.OTHER_DATA: on_other_data,
     }
-    for outcome in (*outcomes.values(), conclusive):
-        if not isinstance(outcome, Outcome):
-            raise TypeError(f"an outcome must be True or False, got {outcome!r}")
-    if all(outcome is None for outcome in outcomes.values()):
+    tested = {v: _as_evidence(o) for v, o in outcomes.items() if o is not None}
+    if not tested:
         return Verdict.UNTESTABLE
-    if not conclusive:
+    if _as_evidence(conclusive) is not Evidence.HOLDS:
         return Verdict.INCONCLUSIVE
-    return next((v for v, passed in outcomes.items() if passed), Verdict.NOT_REPRODUCED)
+    for verdict, evidence in tested.items():
+        if evidence is Evidence.HOLDS:
+            return verdict
+    if Evidence.INCONCLUSIVE in tested.values():
+        return Verdict.INCONCLUSIVE
+    return Verdict.NOT_REPRODUCED
+
+
+def _as_evidence(outcome: Outcome) -> Evidence:
+    if isinstance(outcome, Evidence):
+        return outcome
+    if not isinstance(outcome, bool | np.bool_):
+        raise TypeError(
+            f"an outcome must be True or False, or come from weigh: got {outcome!r}"
+        )
+    return Evidence.HOLDS if outcome else Evidence.RULED_OUT
 
 
 def claim(
-    place: str, statement: str, paper: str, ours: str, **outcomes: Outcome
+    place: str,
+    statement: str,
+    paper: str,
+    ours: str,
+    *,
+    to_settle: str = "",
+    **outcomes: Any,
 ) -> None:
     """Show a claim with its verdict, and enter it in the book's table of claims.
 
     Pass the outcome of each test that was possible: `holds` (as printed),
     `corrected` (with a misprint mended) and `on_other_data`. With none, the claim
-    cannot be tested. `conclusive=False` says that the test could not tell.
+    cannot be tested. An exact test, such as one of a formula, gives True or False,
+    and `conclusive=False` says that it could not tell. A measurement's outcome comes
+    from `weigh`. `to_settle` says what would decide the claim, and is shown only if
+    the verdict is inconclusive.
     """
-    entry = Claim(place, statement, paper, ours, judge(**outcomes))
+    verdict = judge(**outcomes)
+    remedy = to_settle if verdict is Verdict.INCONCLUSIVE else ""
+    entry = Claim(place, statement, paper, ours, verdict, remedy)
     bundle = {
         CLAIM_MIME: asdict(entry),
         "text/html": entry.html(),

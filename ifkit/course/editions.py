@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ifkit.io.files import replacing
+from ifkit._base.files import replacing
 
 Notebook = dict[str, Any]
 

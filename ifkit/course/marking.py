@@ -62,7 +62,7 @@ def _collect(
         try:
             notebook = json.loads(path.read_bytes())
             (name,) = {owner[i] for i in _grade_ids(notebook) if i in owner}
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             remarks.append(f"{path.name} is not one of the book's notebooks")
         else:
             found[name].append((path.name, notebook))

@@ -1,17 +1,20 @@
 """The book's data: the real sets once fetched, else built-in samples."""
 
-from ifkit.datasets.brains import TISSUES, Brains, Scan
-from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs, Split
-from ifkit.datasets.downloads import data_folder, fetch
-from ifkit.datasets.examples import example
-from ifkit.datasets.folders import RadiographFolder, radiograph_folder, scan_folder
-from ifkit.datasets.ibsr_volumes import ibsr
-from ifkit.datasets.kermany import chest_xray
-from ifkit.datasets.muscle import EMG, Recording, emg, motor_command, split
-from ifkit.datasets.oasis_slices import oasis
-from ifkit.datasets.phantom_brains import simulated_brains
-from ifkit.datasets.phantom_chests import simulated_chests
-from ifkit.datasets.rock import jrc
+from ifkit._base.extras import needs_extra
+
+with needs_extra("data"):
+    from ifkit.datasets.brains import TISSUES, Brains, Scan
+    from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs, Split
+    from ifkit.datasets.downloads import data_folder, fetch
+    from ifkit.datasets.examples import example
+    from ifkit.datasets.folders import RadiographFolder, radiograph_folder, scan_folder
+    from ifkit.datasets.ibsr_volumes import ibsr
+    from ifkit.datasets.kermany import chest_xray
+    from ifkit.datasets.muscle import EMG, Recording, emg, motor_command, split
+    from ifkit.datasets.oasis_slices import oasis
+    from ifkit.datasets.phantom_brains import simulated_brains
+    from ifkit.datasets.phantom_chests import simulated_chests
+    from ifkit.datasets.rock import jrc
 
 __all__ = [
     "DIAGNOSES",

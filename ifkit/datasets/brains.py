@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ifkit.patches import bounding_box
+from ifkit.volumes import bounding_box
 
 TISSUES = ("background", "CSF", "GM", "WM")
 
@@ -23,7 +23,7 @@ class Scan:
     labels: NDArray[np.uint8]
     fractions: NDArray[np.float32] | None = None
 
-    def cropped(self) -> "Scan":
+    def cropped(self) -> Scan:
         """Cut each slice down to the box around the head."""
         box = (slice(None), *bounding_box(self.image, [0, 2, 2])[1:])
         fractions = None if self.fractions is None else self.fractions[box]
@@ -49,7 +49,7 @@ class Brains:
         shared = others and all(np.array_equal(first, other) for other in others)
         return first if shared else scan.image > 0
 
-    def for_validation(self) -> "Brains":
+    def for_validation(self) -> Brains:
         """Set every third training subject aside, to stand in for the unseen ones.
 
         Settings are chosen on these, so that the real `unseen` stay unseen.

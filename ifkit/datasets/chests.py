@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ifkit.validation import count
+from ifkit._base.validation import count
 
 DIAGNOSES = ("normal", "bacterial", "viral")
 
@@ -30,7 +30,7 @@ class Radiographs:
     def __len__(self) -> int:
         return len(self.images)
 
-    def __getitem__(self, rows: Any) -> "Radiographs":
+    def __getitem__(self, rows: Any) -> Radiographs:
         columns = self.images, self.diagnoses, self.patients, self.names
         chosen = np.atleast_1d(np.arange(len(self))[rows])
         return Radiographs(*(column[chosen] for column in columns))
@@ -53,7 +53,7 @@ class Radiographs:
         links = sparse.coo_array((np.ones(len(self)), (patient, picture)), shape)
         return sparse.csgraph.connected_components(links, directed=False)[1][patient]
 
-    def sample(self, images: int, seed: int = 0) -> tuple["Radiographs", "Radiographs"]:
+    def sample(self, images: int, seed: int = 0) -> tuple[Radiographs, Radiographs]:
         """Draw whole patients up to a number of images; return them and the rest."""
         if count("images", images) > len(self):
             raise ValueError(f"images must be at most {len(self)}, got {images}")
@@ -65,7 +65,7 @@ class Radiographs:
         chosen = np.isin(self.groups, drawn)
         return self[chosen], self[~chosen]
 
-    def split(self, index: int = 0, folds: int = 10) -> "Split":
+    def split(self, index: int = 0, folds: int = 10) -> Split:
         """Deal the patients into folds: one tests, one validates, the rest train.
 
         Each fold has about the same mix of diagnoses, and ten give 80/10/10. The

@@ -13,7 +13,7 @@ import platformdirs
 import pooch
 from tqdm.auto import tqdm
 
-from ifkit.validation import choose
+from ifkit._base.validation import choose
 
 GITHUB = "https://raw.githubusercontent.com"
 

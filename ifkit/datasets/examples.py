@@ -12,10 +12,10 @@ import pandas as pd
 from PIL import Image
 from scipy import special
 
+from ifkit._base.validation import choose
 from ifkit.datasets.chests import DIAGNOSES
 from ifkit.datasets.phantom_brains import VOXEL_MM, simulated_brains
 from ifkit.datasets.phantom_chests import simulated_chests
-from ifkit.validation import choose
 from ifkit.volumes import from_axial
 
 PATIENTS = 400

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
+from ifkit._base.validation import count
 from ifkit.datasets import downloads
-from ifkit.membership import MinMax, Sigmoid
-from ifkit.validation import count
+from ifkit.fuzzy.membership import MinMax, Sigmoid
 
 RATE = 1000  # samples a second
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from ifkit._base.validation import count, finite
 from ifkit.datasets.brains import TISSUES, Brains, Scan
-from ifkit.validation import count, finite
 
 SHAPE, VOXEL_MM = (12, 160, 192), (2, 1, 1)
 CENTER = (88, 98, 116)  # of the slab in the template, as (up, right, forward) in mm

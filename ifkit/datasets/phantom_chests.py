@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage, special
 
+from ifkit._base.validation import count
 from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs
-from ifkit.validation import count
 
 SIDE = 128
 MIX = (0.4, 0.35, 0.25)  # of the diagnoses

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from ifkit.io.files import reading
+from ifkit._base.files import reading
 
 MAX_PIXELS = 8192**2
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP")

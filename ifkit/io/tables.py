@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ifkit._base.files import reading, replacing
+from ifkit._base.validation import choose
 from ifkit.io import numerals
 from ifkit.io.cells import read_cells
-from ifkit.io.files import reading, replacing
-from ifkit.validation import choose
 
 TITLE_ROWS = 50  # the header is looked for in so many rows
 SUMMARY_ROWS = 8

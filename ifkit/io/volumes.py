@@ -7,8 +7,8 @@ import numpy as np
 from nibabel import orientations
 from numpy.typing import ArrayLike, NDArray
 
-from ifkit.io.files import reading, replacing
-from ifkit.validation import class_labels
+from ifkit._base.files import reading, replacing
+from ifkit._base.validation import class_labels
 
 MAX_VOXELS = 1024**3
 CANONICAL = orientations.axcodes2ornt("RAS")

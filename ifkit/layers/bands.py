@@ -6,7 +6,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from ifkit.arrays import Tensor
+from ifkit._base.arrays import Tensor
 from ifkit.radiographs import EDGES, band_edges, bands, require_grey
 
 

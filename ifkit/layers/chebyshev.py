@@ -6,9 +6,9 @@ import keras
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ifkit.arrays import Tensor
+from ifkit._base.arrays import Tensor
+from ifkit._base.validation import count, positive
 from ifkit.nconn import Basis
-from ifkit.validation import count, positive
 
 
 @keras.saving.register_keras_serializable(package="ifkit")

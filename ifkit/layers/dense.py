@@ -7,14 +7,14 @@ import keras
 import numpy as np
 from keras import ops
 
-from ifkit.arrays import Tensor
-from ifkit.connectives import Connective
-from ifkit.formulas import FormulaLike, get_formula
-from ifkit.layers.in_turn import merge_in_turn
-from ifkit.neurons import has_shortcut, summate
-from ifkit.pairs import IFP
-from ifkit.transfers import FIXED_TRANSFERS, learned_logits
-from ifkit.validation import choose, count
+from ifkit._base.arrays import Tensor
+from ifkit._base.validation import choose, count
+from ifkit.fuzzy.connectives import Connective
+from ifkit.fuzzy.formulas import FormulaLike, get_formula
+from ifkit.fuzzy.neurons import has_shortcut, summate
+from ifkit.fuzzy.pairs import IFP
+from ifkit.fuzzy.transfers import FIXED_TRANSFERS, learned_logits
+from ifkit.layers.synapse_loop import merge_input_by_input
 
 # The default formulas shrink a signal about sixfold a layer; this more than undoes it.
 INITIAL_GAIN = 10.0
@@ -97,7 +97,7 @@ class IFDense(keras.layers.Layer):
         return config
 
     @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "IFDense":
+    def from_config(cls, config: dict[str, Any]) -> IFDense:
         formulas = {
             role: keras.saving.deserialize_keras_object(config[role])
             for role in ("synapse", "summator")
@@ -142,7 +142,7 @@ def _one_degree(
     inputs, users_own = w.shape[0], Connective in (type(synapse), type(summator))
     if inputs <= FEW_INPUTS or users_own or has_shortcut(synapse, summator):
         return summate(p, w, b, synapse, summator)
-    return summator.add_bias(merge_in_turn(p, w, synapse, summator), b, inputs)
+    return summator.add_bias(merge_input_by_input(p, w, synapse, summator), b, inputs)
 
 
 def _alternating_gain(shape: tuple[int, ...], dtype: str) -> Tensor:

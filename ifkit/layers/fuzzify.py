@@ -1,28 +1,21 @@
 """The layer that turns an image into an IF set."""
 
-from dataclasses import asdict, astuple
-from typing import Any
+from dataclasses import astuple
+from typing import Any, Self
 
 import keras
 import numpy as np
 from keras import ops
 
-from ifkit.arrays import Tensor
-from ifkit.fuzzification import require_instances
-from ifkit.membership import (
-    Gaussian,
+from ifkit._base.arrays import Tensor
+from ifkit.fuzzy.descriptions import KINDS, describe, from_description
+from ifkit.fuzzy.fuzzification import require_instances
+from ifkit.fuzzy.membership import (
     Membership,
     MinMax,
-    Sigmoid,
-    Trapezoidal,
-    Triangular,
 )
-from ifkit.negation import Negation, Sugeno, Yager, sugeno, yager
+from ifkit.fuzzy.negation import Negation, Sugeno, Yager, sugeno, yager
 
-KINDS: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (MinMax, Gaussian, Sigmoid, Triangular, Trapezoidal, Sugeno, Yager)
-}
 # Where a learned λ or α can go. Inside these, float32 keeps the gradients finite.
 LEARNED_RANGE = {Sugeno: (1e-4, 1e4), Yager: (0.05, 1.0)}
 
@@ -92,25 +85,16 @@ class Fuzzify(keras.layers.Layer):
         return (*input_shape[:-1], 3)
 
     def get_config(self) -> dict[str, Any]:
-        functions: dict[str, Any] = {
-            "membership": self.membership,
-            "negation": self._start,
-        }
-        return {
-            **super().get_config(),
-            **{
-                k: {"kind": type(f).__name__, **asdict(f)} for k, f in functions.items()
-            },
+        return super().get_config() | {
+            "membership": describe(self.membership),
+            "negation": describe(self._start),
             "learn": self.learn,
         }
 
     @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "Fuzzify":
-        functions = {}
-        for role in ("membership", "negation"):
-            fields = dict(config[role])
-            functions[role] = KINDS[fields.pop("kind")](**fields)
-        return cls(**config | functions)
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        roles = "membership", "negation"
+        return cls(**config | {role: from_description(config[role]) for role in roles})
 
     def _parameter(self) -> Tensor:
         """A sigmoid between the logarithms of the two ends: legal for any logit."""

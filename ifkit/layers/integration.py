@@ -8,9 +8,9 @@ import numpy as np
 from keras import ops
 from numpy.typing import ArrayLike, NDArray
 
-from ifkit.arrays import Tensor
-from ifkit.estimates import require_say, shares
-from ifkit.pairs import IFP
+from ifkit._base.arrays import Tensor
+from ifkit.estimates import check_module_weights, shares
+from ifkit.fuzzy.pairs import IFP
 
 
 @keras.saving.register_keras_serializable(package="ifkit")
@@ -84,7 +84,7 @@ class IFIntegration(keras.layers.Layer):
     def _assign(self, estimates: IFP | None, existence: ArrayLike | None) -> None:
         if not self.built:
             raise ValueError("call the layer on the modules' outputs before you set it")
-        pairs, k = require_say(
+        pairs, k = check_module_weights(
             self.estimates if estimates is None else estimates,
             self.existence if existence is None else existence,
             self.k.shape[0],

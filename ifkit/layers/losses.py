@@ -5,8 +5,8 @@ from typing import Any
 import keras
 from keras import ops
 
-from ifkit.arrays import Tensor
-from ifkit.validation import finite
+from ifkit._base.arrays import Tensor
+from ifkit._base.validation import finite
 
 
 @keras.saving.register_keras_serializable(package="ifkit")

@@ -6,7 +6,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from ifkit.arrays import Tensor
+from ifkit._base.arrays import Tensor
 
 
 @keras.saving.register_keras_serializable(package="ifkit")

@@ -1,80 +1,16 @@
-"""Back-propagation on the root mean square error."""
+"""What the three training loops share."""
 
 import gc
-import math
-from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any
 
 import keras
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 
-from ifkit.layers import rmse
-from ifkit.pairs import IFP, require_pairs
-from ifkit.validation import count, finite, positive
-
-Samples: TypeAlias = IFP | ArrayLike
+from ifkit._base.progress import progress
 
 # Keras spends longer on starting an epoch than on a hundred steps of a small
 # network. So each of its epochs is one round of many steps, run in one call.
 ROUNDS = 40
-
-
-def train(
-    model: keras.Model,
-    x: Samples,
-    y: Samples,
-    validation: tuple[Samples, Samples] | None = None,
-    steps: int = 12000,
-    batch_size: int = 64,
-    learning_rate: float = 0.01,
-    callbacks: Sequence[keras.callbacks.Callback] = (),
-) -> pd.DataFrame:
-    """Fit a model by Adam on the RMSE, and return the error after each round.
-
-    `x` and `y` are pairs for an `ifdnn` and numbers for an `ordinary_network`,
-    of shape (samples, width), or (samples,) for a width of one. The learning rate
-    warms up, then falls to zero. `steps` is rounded up to whole rounds, each of
-    which sees every sample. With `validation=(x, y)`, the model ends on the round
-    that did best there. Seed it with `keras.utils.set_random_seed`.
-
-    The result is indexed by step, with the columns `training` and `validation`.
-    """
-    positive("learning_rate", learning_rate)
-    inputs, targets = _examples(model, x, y)
-    is_two = isinstance(validation, tuple | list) and len(validation) == 2
-    if validation is not None and not is_two:
-        raise ValueError("validation must be (x, y): the held-out inputs and targets")
-    held_out = None if validation is None else _examples(model, *validation)
-    one_pass = math.ceil(len(inputs) / count("batch_size", batch_size))
-    per_round = max(math.ceil(count("steps", steps) / ROUNDS), one_pass)
-    rounds = math.ceil(steps / per_round)
-    schedule = warm_then_fall(learning_rate, rounds * per_round)
-    model.compile(
-        keras.optimizers.Adam(schedule, beta_2=0.99),
-        loss=rmse,
-        steps_per_execution=per_round,
-        jit_compile=keras.backend.backend() != "torch",
-    )
-    keep_best = keras.callbacks.EarlyStopping(
-        patience=rounds, restore_best_weights=True
-    )
-    # Shuffled, so that the samples which fill up the last batch are not the first few.
-    order = np.random.permutation(len(inputs))  # noqa: NPY002 (Keras seeds this one)
-    rows = np.resize(order, per_round * batch_size)
-    history = model.fit(
-        inputs[rows],
-        targets[rows],
-        batch_size=batch_size,
-        epochs=rounds,
-        validation_data=held_out,
-        validation_batch_size=4096,
-        callbacks=[*callbacks, keep_best] if held_out else list(callbacks),
-        verbose=0,
-    ).history
-    free_compiled_steps(model)
-    return error_table(history, per_round)
 
 
 def free_compiled_steps(model: keras.Model) -> None:
@@ -83,56 +19,35 @@ def free_compiled_steps(model: keras.Model) -> None:
     gc.collect()
 
 
-def warm_then_fall(peak: float, steps: int) -> keras.optimizers.schedules.CosineDecay:
+def warmup_cosine_decay(
+    peak: float, steps: int
+) -> keras.optimizers.schedules.CosineDecay:
     """A learning rate that rises over 5% of the steps, then falls to zero."""
     return keras.optimizers.schedules.CosineDecay(
         0.0, 0.95 * steps, warmup_target=peak, warmup_steps=0.05 * steps
     )
 
 
-def error_table(history: dict[str, list[float]], per_round: int) -> pd.DataFrame:
-    """Return the losses of Keras's history, indexed by step."""
-    errors = pd.DataFrame(history).filter(["loss", "val_loss"])
-    errors.index = pd.Index((errors.index + 1) * per_round, name="step")
-    return errors.rename(columns={"loss": "training", "val_loss": "validation"})
+def history_table(history: dict[str, list[float]], per_round: int) -> pd.DataFrame:
+    """Return the `loss` and any `val_loss` of Keras's history, indexed by step."""
+    losses = pd.DataFrame(history).filter(["loss", "val_loss"])
+    return losses.set_axis(pd.Index((losses.index + 1) * per_round, name="step"))
 
 
-def as_batch(
-    name: str, samples: Samples, shape: tuple[int | None, ...]
-) -> NDArray[np.float32]:
-    """Return samples as an array of a model's input or output `shape`."""
-    if len(shape) == 3:
-        require_pairs(**{name: samples})
-    elif isinstance(samples, IFP):
-        raise TypeError(f"{name} must be plain numbers for this model, got an IFP")
-    given = samples if isinstance(samples, IFP) else finite(name, samples)
-    width = shape[1]
-    fits = given.shape[1:] == (width,) or (given.ndim, width) == (1, 1)
-    if not fits or not len(given):
-        raise ValueError(
-            f"{name} must have shape (samples, {width}), with a sample or more: "
-            f"got {given.shape}"
-        )
-    array = given.to_array() if isinstance(given, IFP) else given
-    return array.astype(np.float32).reshape(len(given), *shape[1:])
+class ProgressBar(keras.callbacks.Callback):
+    """Moves a bar at the end of each of Keras's epochs, and shows the latest loss."""
 
+    def __init__(self, description: str, rounds: int) -> None:
+        super().__init__()
+        self.description, self.rounds = description, rounds
 
-def require_widths(widths: Sequence[int]) -> list[int]:
-    """Return the sizes of a network's input and layers."""
-    if np.ndim(widths) != 1 or len(widths) < 2:
-        raise ValueError(
-            f"widths must list the inputs and a layer or more, got {widths}"
-        )
-    return [count(f"widths[{i}]", width) for i, width in enumerate(widths)]
+    def on_train_begin(self, logs: dict[str, Any] | None = None) -> None:
+        self.bar = progress(None, self.description, "round", total=self.rounds)
 
+    def on_epoch_end(self, epoch: int, logs: dict[str, Any] | None = None) -> None:
+        if logs and "loss" in logs:
+            self.bar.set_postfix(loss=float(logs["loss"]), refresh=False)
+        self.bar.update()
 
-def _examples(
-    model: keras.Model, x: Samples, y: Samples
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    inputs, targets = (
-        as_batch("x", x, model.input_shape),
-        as_batch("y", y, model.output_shape),
-    )
-    if len(inputs) != len(targets):
-        raise ValueError(f"x has {len(inputs)} samples and y has {len(targets)}")
-    return inputs, targets
+    def on_train_end(self, logs: dict[str, Any] | None = None) -> None:
+        self.bar.close()

@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ifkit.arrays import Floats, Tensor, namespace
-from ifkit.membership import Sigmoid
-from ifkit.validation import count, finite, finite_together, positive
+from ifkit._base.arrays import Floats, Tensor, namespace
+from ifkit._base.validation import count, finite, finite_together, positive
+from ifkit.fuzzy.membership import Sigmoid
 
 MAX_NEURONS = 5000
 MAX_INPUTS = 200

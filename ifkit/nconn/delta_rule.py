@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg.lapack import dtrtrs
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
 from ifkit.nconn.least_squares import Problem, half_sum_of_squares
 
 STRIDE = 128

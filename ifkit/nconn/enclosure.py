@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
 from ifkit.nconn.basis import Basis
 from ifkit.nconn.least_squares import blocks
 

@@ -1,7 +1,7 @@
 """The network as a scikit-learn estimator."""
 
 import warnings
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,14 +11,14 @@ from sklearn.metrics import r2_score
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
+from ifkit._base.validation import choose, count, finite, positive
 from ifkit.nconn import delta_rule, enclosure, selection
 from ifkit.nconn.basis import Basis, cross
 from ifkit.nconn.least_squares import Problem, half_sum_of_squares, outputs_at_ends
 from ifkit.neutrosophic.numbers import NsN, Range, share_range
-from ifkit.validation import choose, count, finite, positive
 
-Numbers: TypeAlias = NsN | ArrayLike
+type Numbers = NsN | ArrayLike
 
 # What `hidden=None` tries: up to this `hidden`, and up to this many neurons in all.
 MOST_HIDDEN, MOST_NEURONS = 16, 500

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
 from ifkit.nconn.basis import Basis
 
 # Samples go through in blocks of about this many neuron outputs, which fit in cache.
@@ -51,7 +51,7 @@ class Problem:
     """
 
     def __init__(
-        self, basis: Basis, x: Floats, y: Floats, wider: "Problem | None" = None
+        self, basis: Basis, x: Floats, y: Floats, wider: Problem | None = None
     ) -> None:
         """A `wider` problem, whose basis begins with this one, saves a pass."""
         self.basis, self.x, self.y = basis, x, y

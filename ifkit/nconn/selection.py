@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
 from ifkit.nconn.least_squares import Problem
 
 # Past this many samples, a fixed random share of them is left out in turn.

@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ifkit.arrays import Floats
+from ifkit._base.arrays import Floats
+from ifkit._base.validation import finite
 from ifkit.neutrosophic.numbers import NsN, common_range, share_range
-from ifkit.validation import finite
 
 
 class NsFunction:

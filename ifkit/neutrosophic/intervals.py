@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import TypeAlias
 
 import numpy as np
 
-from ifkit.arrays import Floats, first_index
+from ifkit._base.arrays import Floats, first_index
 
-Interval: TypeAlias = tuple[Floats, Floats]
+type Interval = tuple[Floats, Floats]
 
 
 def hull(*values: Floats) -> Interval:

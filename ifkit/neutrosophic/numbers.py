@@ -1,18 +1,16 @@
 """Arrays of neutrosophic numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ifkit.arrays import Floats, format_together
+from ifkit._base.arrays import Floats, format_together
+from ifkit._base.validation import finite, finite_together, read_only
 from ifkit.neutrosophic import intervals
-from ifkit.validation import finite, finite_together, read_only
 
-Range: TypeAlias = tuple[float, float]
+type Range = tuple[float, float]
 
 
 def _operator(ufunc: np.ufunc, reflected: bool = False) -> Any:

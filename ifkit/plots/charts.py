@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from ifkit.pairs import IFP
+from ifkit.fuzzy.pairs import IFP
 from ifkit.plots.theme import COLOURS, TEMPLATE, as_text
 
 
@@ -35,7 +35,7 @@ def bars(x: ArrayLike, y: ArrayLike, name: str = "", **style: Any) -> go.Bar:
 
 def degree_lines(x: ArrayLike, pairs: IFP) -> list[go.Scatter]:
     """Three curves over `x`: the μ, ν and π of `pairs`."""
-    return list(map(line, [x] * 3, [pairs.mu, pairs.nu, pairs.pi], "μνπ"))
+    return list(map(line, [x] * 3, [pairs.mu, pairs.nu, pairs.pi], "μνπ", strict=False))
 
 
 def intervals(

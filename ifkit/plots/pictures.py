@@ -7,11 +7,11 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from ifkit._base.validation import class_labels, finite, positive
 from ifkit.datasets.brains import TISSUES
 from ifkit.plots.charts import chart
 from ifkit.plots.compose import panels
 from ifkit.plots.theme import COLOURS, PINK, TEMPLATE, as_text
-from ifkit.validation import class_labels, finite, positive
 
 LEVELS = 63  # as many as the eye tells apart, and light on a page
 
@@ -36,7 +36,9 @@ def label_picture(labels: ArrayLike, names: Sequence[str] = TISSUES) -> go.Figur
     ]
     scale = [[i / (len(names) - 1), colour] for i, colour in enumerate(colours)]
     figure = _frame(class_labels("labels", labels, len(names)), scale, len(names) - 1)
-    return figure.add_traces(list(map(_legend_entry, names[1:], colours[1:])))
+    return figure.add_traces(
+        list(map(_legend_entry, names[1:], colours[1:], strict=False))
+    )
 
 
 def error_picture(truth: ArrayLike, prediction: ArrayLike) -> go.Figure:

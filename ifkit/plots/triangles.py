@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from ifkit.pairs import IFP
+from ifkit.fuzzy.pairs import IFP
 from ifkit.plots.charts import chart, line, points
 from ifkit.plots.theme import COLOURS, GREY, as_text
 

@@ -1,10 +1,13 @@
 """Experiments too long for a notebook, and their recorded results."""
 
-from ifkit.studies import ifdnn, mri, xray
-from ifkit.studies.compare import Difference, paired_difference
-from ifkit.studies.records import numbers, read_record
-from ifkit.studies.runner import Study, run_study
-from ifkit.studies.xray.recorded import Answers, read_answers
+from ifkit._base.extras import needs_extra
+
+with needs_extra("data"):
+    from ifkit.studies import ifdnn, mri, xray
+    from ifkit.studies.compare import Difference, paired_difference
+    from ifkit.studies.records import numbers, read_record
+    from ifkit.studies.runner import Study, run_study
+    from ifkit.studies.xray.recorded import Answers, read_answers
 
 __all__ = [
     "STUDIES",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from ifkit.validation import count, finite
+from ifkit._base.validation import count, finite
 
 
 class Difference(NamedTuple):

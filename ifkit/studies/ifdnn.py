@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from ifkit import datasets
-from ifkit.arrays import Floats
-from ifkit.formulas import FORMULAS
-from ifkit.fuzzification import defuzzify, fuzzify
-from ifkit.membership import Gaussian, MinMax
-from ifkit.negation import Sugeno
-from ifkit.pairs import IFP
+from ifkit._base.arrays import Floats
+from ifkit.fuzzy.formulas import FORMULAS
+from ifkit.fuzzy.fuzzification import defuzzify, fuzzify
+from ifkit.fuzzy.membership import Gaussian, MinMax
+from ifkit.fuzzy.negation import Sugeno
+from ifkit.fuzzy.pairs import IFP
 from ifkit.studies.runner import Study
 
 WIDTHS = {

@@ -6,7 +6,7 @@ from functools import cache
 
 import cpuinfo
 
-from ifkit.logs import backend, fast_convolutions
+from ifkit._base.logs import backend, fast_convolutions
 
 
 def start_keras(seed: int) -> str:

@@ -15,10 +15,10 @@ import cpuinfo
 import numpy as np
 import pandas as pd
 
-from ifkit.arrays import Floats
-from ifkit.logs import backend
+from ifkit._base.arrays import Floats
+from ifkit._base.logs import backend
+from ifkit._base.validation import choose
 from ifkit.studies import machine
-from ifkit.validation import choose
 
 FORMAT = 1
 PUBLISHED = Path(str(files("ifkit.data"))) / "results"
@@ -97,7 +97,7 @@ def provenance() -> dict[str, str | int]:
     }
 
 
-def in_one_cell(numbers: Iterable[float]) -> str:
+def join_numbers(numbers: Iterable[float]) -> str:
     """Write a list of numbers as one value of a record."""
     return " ".join(f"{number:.5g}" for number in numbers)
 
@@ -130,5 +130,5 @@ def _commit() -> str:
     try:
         changed = git("status", "--porcelain", "--untracked-files=no", "ifkit")
         return git("rev-parse", "--short=12", "HEAD") + ("+changes" if changed else "")
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return "unknown"

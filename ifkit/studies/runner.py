@@ -12,10 +12,10 @@ from typing import Any
 import pandas as pd
 from tqdm.auto import tqdm
 
+from ifkit._base.validation import count
 from ifkit.datasets import downloads, ibsr_volumes, kermany
 from ifkit.studies import records
 from ifkit.studies.workers import in_fresh_workers, on_cluster
-from ifkit.validation import count
 
 Settings = Mapping[str, Any]
 Row = dict[str, Any]

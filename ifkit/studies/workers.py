@@ -1,12 +1,9 @@
 """Spread a study's runs over this machine's cores, or over a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 import joblib
 from joblib.externals.loky import ProcessPoolExecutor, as_completed
-
-T = TypeVar("T")
 
 # TensorFlow can crash a process that has compiled some 150 models.
 RUNS_PER_WORKER = 25
@@ -18,7 +15,7 @@ THREAD_LIMITS = (
 )
 
 
-def in_fresh_workers(tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:
+def in_fresh_workers[T](tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:
     """Yield each task's result as it finishes, replacing the workers now and then.
 
     `joblib.Parallel` would run one job in this process, which cannot be replaced.
@@ -35,7 +32,7 @@ def in_fresh_workers(tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]
             pool.shutdown(kill_workers=True)
 
 
-def on_cluster(tasks: Sequence[Callable[[], T]], address: str) -> Iterator[T]:
+def on_cluster[T](tasks: Sequence[Callable[[], T]], address: str) -> Iterator[T]:
     """Yield each task's result as the cluster finishes it."""
     try:
         from distributed import Client

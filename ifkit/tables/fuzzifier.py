@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from ifkit.arrays import Floats
-from ifkit.fuzzification import defuzzify, fuzzify
-from ifkit.membership import MinMax
-from ifkit.negation import Negation, Sugeno
-from ifkit.pairs import IFP
+from ifkit._base.arrays import Floats
+from ifkit.fuzzy.fuzzification import defuzzify, fuzzify
+from ifkit.fuzzy.membership import MinMax
+from ifkit.fuzzy.negation import Negation, Sugeno
+from ifkit.fuzzy.pairs import IFP
 
 WITH_GAPS: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 

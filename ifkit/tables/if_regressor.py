@@ -10,13 +10,14 @@ from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ifkit.arrays import Floats
-from ifkit.io.files import reading, replacing
-from ifkit.negation import Negation, Sugeno
-from ifkit.pairs import IFP
+from ifkit._base.arrays import Floats
+from ifkit._base.files import reading, replacing
+from ifkit._base.validation import choose, finite
+from ifkit.fuzzy.descriptions import describe, from_description
+from ifkit.fuzzy.negation import Negation, Sugeno
+from ifkit.fuzzy.pairs import IFP
 from ifkit.tables import storage
 from ifkit.tables.fuzzifier import WITH_GAPS, Fuzzifier, require_numeric
-from ifkit.validation import choose, finite
 
 HELD_OUT = 0.15  # of the rows, to choose the round of training to end on
 FEWEST_ROWS = 10
@@ -106,8 +107,7 @@ class IFDNNRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         """Write one `.keras` file, which also holds the columns' names and ranges."""
         check_is_fitted(self, "network_")
         state = {
-            "parameters": self.get_params()
-            | {"negation": storage.describe(self.negation)},
+            "parameters": self.get_params() | {"negation": describe(self.negation)},
             "inputs": storage.fitted(self.inputs_),
             "outputs": self._outputs and storage.fitted(self._outputs),
             "flat": self._flat,
@@ -125,7 +125,7 @@ class IFDNNRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
 
         with reading(path, "a saved IFDNNRegressor") as file:
             state = storage.read_from_zip(file, cls.__name__)
-            negation = storage.negation(state["parameters"]["negation"])
+            negation = from_description(state["parameters"]["negation"])
             model = cls(**state["parameters"] | {"negation": negation})
             model.network_ = keras.saving.load_model(file, compile=False)
             model.inputs_ = storage.restore(Fuzzifier(negation), state["inputs"])

@@ -8,15 +8,15 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ifkit.arrays import Floats, first_index
-from ifkit.io.files import reading, replacing
+from ifkit._base.arrays import Floats, first_index
+from ifkit._base.files import reading, replacing
+from ifkit._base.validation import choose, finite
 from ifkit.nconn.basis import Basis
 from ifkit.nconn.estimator import NCONN
 from ifkit.nconn.least_squares import outputs_at_ends
 from ifkit.neutrosophic import NsN
 from ifkit.tables import storage
 from ifkit.tables.fuzzifier import require_numeric
-from ifkit.validation import choose, finite
 
 BASIS = ("hidden", "alpha", "inputs", "bounds")
 FORMS = {"interval": "lower and upper", "cu": "c and u"}

@@ -2,20 +2,13 @@
 
 import json
 import zipfile
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from ifkit.negation import Negation, Sugeno, Yager
-from ifkit.validation import choose
-
-T = TypeVar("T")
-
 FORMAT = 1
 MEMBER = "ifkit.json"
-NEGATIONS = {"Sugeno": Sugeno, "Yager": Yager}
 
 
 def encode(kind: str, state: dict[str, Any]) -> str:
@@ -52,20 +45,9 @@ def fitted(estimator: object) -> dict[str, Any]:
     }
 
 
-def restore(estimator: T, learned: dict[str, Any]) -> T:
+def restore[T](estimator: T, learned: dict[str, Any]) -> T:
     for name, value in learned.items():
         if name.endswith("_") and not name.startswith("_"):
             kind = object if name == "feature_names_in_" else None
             setattr(estimator, name, np.array(value, kind)[()])
     return estimator
-
-
-def describe(function: Any) -> dict[str, Any]:
-    kind = type(function).__name__
-    choose("negation to save", kind, NEGATIONS)
-    return {"kind": kind, **asdict(function)}
-
-
-def negation(description: dict[str, Any]) -> Negation:
-    fields = dict(description)
-    return choose("negation", fields.pop("kind"), NEGATIONS)(**fields)

@@ -1,5 +1,7 @@
 """The Sphinx extension that turns the notebooks into the site."""
 
+import os
+
 from sphinx.application import Sphinx
 
 from ifbook import (
@@ -13,11 +15,13 @@ from ifbook import (
     slides,
     widgets,
 )
+from ifkit._base import progress
 
 PARTS = assets, cache, cells, claims, figures, repository, run_ahead, slides, widgets
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    os.environ[progress.SWITCH] = "0"  # the kernels inherit it
     for part in PARTS:
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

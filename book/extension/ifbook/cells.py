@@ -51,7 +51,7 @@ def starter_code(cell: NotebookNode | None) -> str:
     return f"\n```python\n{blank}\n```"
 
 
-def dress(app: Sphinx, docname: str, source: list[str]) -> None:
+def style_cells(app: Sphinx, docname: str, source: list[str]) -> None:
     if not str(app.env.doc2path(docname)).endswith(".ipynb"):
         return
     notebook = nbformat.reads(source[0], as_version=4)
@@ -76,4 +76,4 @@ def dress(app: Sphinx, docname: str, source: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", dress)
+    app.connect("source-read", style_cells)

@@ -89,7 +89,7 @@ def row(claim: Claim, address: str) -> str:
         f'<tr><td><a href="{address}#{anchor(claim)}">{escape(claim.place)}</a> '
         f"{escape(claim.statement)}</td>"
         f'<td data-label="The paper">{escape(claim.paper)}</td>'
-        f'<td data-label="Ours">{escape(claim.ours)}</td>'
+        f'<td data-label="Ours">{claim.findings()}</td>'
         f"<td>{badge(claim.verdict)}</td></tr>"
     )
 

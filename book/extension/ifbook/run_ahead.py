@@ -13,7 +13,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from ifbook.cells import dress
+from ifbook.cells import style_cells
 
 AT_ONCE = 2  # each may take 1.5 GB
 
@@ -26,7 +26,7 @@ def run_ahead(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
         if (path := Path(env.doc2path(page))).suffix != ".ipynb":
             continue
         source = [path.read_text("utf-8")]
-        dress(app, page, source)
+        style_cells(app, page, source)
         notebook = nbformat.reads(source[0], 4)
         try:
             cache.match_cache_notebook(notebook)

@@ -13,7 +13,7 @@ from ifkit.datasets import Scan
 from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
 from ifkit.studies.mri.common import CLASSES, DATASETS, SMALL, TOY
-from ifkit.studies.records import in_one_cell
+from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Study
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ CODES = [
     *(("yager", alpha) for alpha in (0.2, 0.4, 0.6, 0.8)),
     ("control", 0.0),
 ]
+CURVES = {"loss": "training_curve", "val_loss": "validation_curve"}
 PAPERS_BEST = {"oasis": ("sugeno", 2.0), "ibsr": ("yager", 0.4)}
 SHORT = SMALL | {"steps": 1600}
 PLATEAU = SMALL | {"steps": 40_000, "learning_rate": 0.002, "plateau": True}
@@ -85,7 +86,7 @@ def measure(
         "train_seconds": round(time.perf_counter() - start, 2),
         "steps_run": losses.index[-1],
         "parameters": model.count_params(),
-        **{f"{part}_curve": in_one_cell(losses[part]) for part in losses},
+        **{CURVES[name]: join_numbers(losses[name]) for name in losses},
     }
     return {
         **row,
@@ -96,7 +97,7 @@ def measure(
 
 
 def _score(
-    model: "keras.Model", test_slices: Sequence[Scan], unseen: Sequence[Scan]
+    model: keras.Model, test_slices: Sequence[Scan], unseen: Sequence[Scan]
 ) -> dict[str, Any]:
     from ifkit import models
 

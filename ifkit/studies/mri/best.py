@@ -97,7 +97,7 @@ def _by_maximum(image: NDArray) -> NDArray:
     return np.where(image == 0, EMPTY, 3.5 * image / image.max() - 1.5)
 
 
-def _in_float32(trained: "keras.Model", shape: dict[str, Any]) -> bytes:
+def _in_float32(trained: keras.Model, shape: dict[str, Any]) -> bytes:
     """Save the weights without the optimiser, in a model that any processor runs."""
     import keras
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifkit.datasets import Scan
+from ifkit.fuzzy.negation import NEGATIONS
 from ifkit.studies.mri import common
 from ifkit.studies.runner import Study
 from ifkit.volumes import level_slices
@@ -25,10 +26,10 @@ def measure(
     simulated: bool, dataset: str, code: str, parameter: float, seed: int
 ) -> dict[str, Any]:
     """Cluster each unseen subject into three tissues, given the true brain mask."""
-    from ifkit.cmeans import IFCM
+    from ifkit.fuzzy.cmeans import IFCM
 
     brains = common.load(dataset, simulated)
-    model = IFCM(3, negation=common.NEGATIONS[code](parameter), random_state=seed)
+    model = IFCM(3, negation=NEGATIONS[code](parameter), random_state=seed)
 
     def cluster(scan: Scan) -> NDArray:
         image = level_slices(scan.image).round() if dataset == "oasis" else scan.image

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ifkit import datasets, metrics
 from ifkit.datasets import TISSUES, Brains, Scan
-from ifkit.membership import MinMax
-from ifkit.negation import Sugeno, Yager
-from ifkit.studies.records import in_one_cell
+from ifkit.fuzzy.membership import MinMax
+from ifkit.fuzzy.negation import NEGATIONS
+from ifkit.studies.records import join_numbers
 from ifkit.volumes import scale_slices
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 DATASETS = ("oasis", "ibsr")
 CLASSES = len(TISSUES)
-NEGATIONS = {"sugeno": Sugeno, "yager": Yager}
 SMALL = {"width": 8, "depth": 3, "patch": 48, "batch_size": 8, "learning_rate": 0.003}
 TOY = {"width": 4, "depth": 1, "patch": 24, "batch_size": 4, "steps": 20}
 
@@ -51,7 +50,7 @@ def stacks(scans: Sequence[Scan]) -> tuple[list[NDArray], list[NDArray]]:
 
 def build(
     network: str, code: str, parameter: float, width: int, depth: int, **options: Any
-) -> "keras.Model":
+) -> keras.Model:
     """Build a network whose input is `"plain"`, a negation's name or `"control"`."""
     import keras
 
@@ -83,4 +82,7 @@ def tissue_scores(scans: Sequence[Scan], labels: Iterable[NDArray]) -> dict[str,
         for j, tissue in enumerate(TISSUES[1:])
     }
     by_subject = table[:, 1].mean(axis=1)
-    return row | {"dice": by_subject.mean(), "dice_by_subject": in_one_cell(by_subject)}
+    return row | {
+        "dice": by_subject.mean(),
+        "dice_by_subject": join_numbers(by_subject),
+    }

@@ -11,7 +11,7 @@ from ifkit import datasets
 from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
 from ifkit.studies.mri.common import DATASETS, SMALL, TOY
-from ifkit.studies.records import in_one_cell
+from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import SIMULATED, Study
 
 USUAL = {"subjects": 6, "noise": 0.03, "bias": 0.1}
@@ -112,7 +112,7 @@ def measure_output(
     row = common.tissue_scores(brains.unseen, predictions)
     for name in found[0]:
         auc, *curve = np.mean([subject[name] for subject in found], axis=0)
-        row |= {f"auc_{name}": auc, f"errors_left_{name}": in_one_cell(curve)}
+        row |= {f"auc_{name}": auc, f"errors_left_{name}": join_numbers(curve)}
     return row | {"precision": precision, "source": brains.source}
 
 

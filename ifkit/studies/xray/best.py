@@ -12,7 +12,7 @@ from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs, Split
 from ifkit.radiographs import Augmentation
 from ifkit.studies.machine import start_keras
-from ifkit.studies.records import in_one_cell
+from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import common
 
@@ -100,7 +100,7 @@ def measure(
 
 
 def _run(
-    model: "keras.Model",
+    model: keras.Model,
     stage: Stage,
     split: Split,
     healthy_repeats: int,
@@ -139,8 +139,8 @@ def _run(
                 histories[name], answer, test.labels, test.patients
             )
         if name == "integrated":
-            row["held_out_outputs"] = in_one_cell(held_out[name][:, 1])
-            row["held_out_labels"] = in_one_cell(validation.labels)
+            row["held_out_outputs"] = join_numbers(held_out[name][:, 1])
+            row["held_out_labels"] = join_numbers(validation.labels)
         rows.append(row)
     return rows
 

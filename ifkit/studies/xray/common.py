@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ifkit import datasets, estimates
 from ifkit.datasets import Chests, Radiographs
-from ifkit.pairs import IFP
-from ifkit.studies.records import in_one_cell
+from ifkit.fuzzy.pairs import IFP
+from ifkit.studies.records import join_numbers
 
 DATASET = "chest_xray"
 BANDS = 3
@@ -73,7 +73,7 @@ def module_cells(
         "labels": labels,
         "patients": np.unique(patients, return_inverse=True)[1],
     }
-    cells = {name: in_one_cell(values) for name, values in curves.items()}
+    cells = {name: join_numbers(values) for name, values in curves.items()}
     return {"mu": history.mu.iloc[-1], "nu": history.nu.iloc[-1]} | cells
 
 

@@ -10,8 +10,9 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
-from ifkit import pretrained, radiographs
-from ifkit.io.files import replacing
+from ifkit import radiographs
+from ifkit._base.files import replacing
+from ifkit.io import pretrained
 from ifkit.studies.xray import common
 
 if TYPE_CHECKING:
@@ -46,8 +47,8 @@ def seen_by(module: int, hidden: str = "nothing") -> Callable[[NDArray], NDArray
 
 
 @cache
-def frozen_backbone(simulated: bool, size: int, cut: str) -> "keras.Model":
-    from ifkit.models.modular import backbone
+def frozen_backbone(simulated: bool, size: int, cut: str) -> keras.Model:
+    from ifkit.models.modular.network import backbone
 
     return backbone(size, cut, common.weights(simulated))
 
@@ -64,7 +65,7 @@ def features(
     simulated: bool, size: int, cut: str, module: int, hidden: str, copy: int
 ) -> NDArray[np.float32]:
     """Return the features of one band of one copy of each image."""
-    from ifkit.models.modular import in_batches
+    from ifkit.models.modular.network import in_batches
 
     body, stack = frozen_backbone(simulated, size, cut), images(simulated, size, copy)
     band = seen_by(module, hidden)

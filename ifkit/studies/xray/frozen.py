@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ifkit import radiographs, screening
 from ifkit.studies.machine import start_keras
-from ifkit.studies.records import in_one_cell
+from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import common, features
 from ifkit.studies.xray.features import MASKS, WHOLE
@@ -57,7 +57,7 @@ def measure_paper(simulated: bool, classes: int, seed: int, **recipe: Any) -> li
             "validation", screening.scores(labels[validation], answer[validation])
         )
         | cells.get(name, {})
-        | {"counts": in_one_cell(np.ravel(counts)), "precision": precision}
+        | {"counts": join_numbers(np.ravel(counts)), "precision": precision}
         | {"source": common.load(simulated).source}
         for name, answer in answers.items()
     ]
@@ -81,10 +81,10 @@ def measure_bands(simulated: bool, hidden: str, seed: int, **recipe: Any) -> lis
 
 
 def _where(
-    simulated: bool, size: int, cut: str, module: int, top: "keras.Model", rows: NDArray
+    simulated: bool, size: int, cut: str, module: int, top: keras.Model, rows: NDArray
 ) -> Row:
     """Where a band's pixels lie in some images, and its evidence of pneumonia."""
-    from ifkit.models.modular import evidence
+    from ifkit.models.modular.network import evidence
 
     stack = features.images(simulated, size, 0)[rows]
     body = features.frozen_backbone(simulated, size, cut)
@@ -92,7 +92,7 @@ def _where(
     in_band = (np.digitize(stack, radiographs.EDGES) == module).sum(axis=0)
     return {
         "pixels_in_chest": in_band[features.chest(size)].sum() / in_band.sum(),
-        "grad_cam": in_one_cell(maps.mean(axis=0).ravel()),
+        "grad_cam": join_numbers(maps.mean(axis=0).ravel()),
     }
 
 
@@ -115,10 +115,10 @@ def _train(
     copies: int,
     learning_rate: float,
     **options: Any,
-) -> tuple["keras.Model", pd.DataFrame, NDArray]:
+) -> tuple[keras.Model, pd.DataFrame, NDArray]:
     """Return a trained head, its history, and its answer for every image."""
-    from ifkit.models.modular import head
-    from ifkit.models.modular_training import fit_head
+    from ifkit.models.modular.network import head
+    from ifkit.models.modular.training import fit_head
 
     training, validation, _ = rows
     views = [

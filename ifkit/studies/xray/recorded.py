@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ifkit.arrays import Floats
-from ifkit.pairs import IFP
+from ifkit._base.arrays import Floats
+from ifkit.fuzzy.pairs import IFP
 from ifkit.studies.records import numbers, read_record
 
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs
 from ifkit.studies.machine import start_keras
-from ifkit.studies.records import in_one_cell
+from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import best, common
 
@@ -141,8 +141,8 @@ def measure(
         | {"model": name, "rim_auc": rim_auc}
         | screening.scores(validation.labels, answer)
         | {
-            "outputs": in_one_cell(answer[:, 1]),
-            "labels": in_one_cell(validation.labels),
+            "outputs": join_numbers(answer[:, 1]),
+            "labels": join_numbers(validation.labels),
         }
         for name, answer in answers.items()
         if name == "integrated" or (bands and name.startswith("module"))

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of IF sets: arrays, checks, files and logs."""

@@ -1,0 +1,85 @@
+"""Negations: from a membership μ to a non-membership ν ≤ 1 − μ."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from ifkit._base.arrays import Tensor, namespace
+from ifkit._base.validation import finite, require_numbers
+
+
+class Negation(ABC):
+    """A falling function on [0, 1], for arrays or tensors, that is its own inverse."""
+
+    def __call__(self, mu: Tensor) -> Tensor:
+        return self._negate(finite("mu", mu, 0, 1) if namespace(mu) is np else mu)
+
+    @abstractmethod
+    def _negate(self, mu: Tensor) -> Tensor: ...
+
+
+@dataclass(frozen=True)
+class Sugeno(Negation):
+    """ν = (1 − μ) / (1 + λμ) with λ ≥ 0; λ = 0 leaves no hesitation.
+
+    >>> Sugeno(2.0)([0, 0.5, 1])
+    array([1.  , 0.25, 0.  ])
+    """
+
+    lam: float = 2.0
+
+    def __post_init__(self) -> None:
+        require_numbers(self)
+        if self.lam < 0:
+            raise ValueError(
+                f"Sugeno's lam (λ) must be at least 0, got {self.lam:g}: "
+                "below that, mu + nu exceeds 1"
+            )
+
+    def _negate(self, mu: Tensor) -> Tensor:
+        return sugeno(mu, self.lam)
+
+
+@dataclass(frozen=True)
+class Yager(Negation):
+    """ν = (1 − μ^α)^(1/α) with 0 < α ≤ 1; α = 1 leaves no hesitation.
+
+    The true slope at μ = 0 is infinite. For training, the gradient there is 0.
+
+    >>> Yager(0.5)([0, 0.25, 1])
+    array([1.  , 0.25, 0.  ])
+    """
+
+    alpha: float = 0.5
+
+    def __post_init__(self) -> None:
+        require_numbers(self)
+        if not 0 < self.alpha <= 1:
+            raise ValueError(
+                f"Yager's alpha (α) must be above 0 and at most 1, got {self.alpha:g}"
+            )
+
+    def _negate(self, mu: Tensor) -> Tensor:
+        return yager(mu, self.alpha)
+
+
+NEGATIONS = {"sugeno": Sugeno, "yager": Yager}
+
+
+def sugeno(mu: Tensor, lam: Tensor) -> Tensor:
+    """Sugeno's formula, for a λ that may be a tensor."""
+    return (1 - mu) / (1 + lam * mu)
+
+
+def yager(mu: Tensor, alpha: Tensor) -> Tensor:
+    """Yager's formula, for an α that may be a tensor."""
+    return _power(1 - _power(mu, alpha), 1 / alpha)
+
+
+def _power(base: Tensor, exponent: Tensor) -> Tensor:
+    """Raise to a positive power, with both gradients 0 where the base is 0."""
+    xp = namespace(base)
+    positive = base > 0
+    safe = xp.where(positive, base, xp.ones_like(base))
+    return xp.where(positive, safe**exponent, xp.zeros_like(base))

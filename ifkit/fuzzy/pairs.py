@@ -1,0 +1,229 @@
+"""Arrays of intuitionistic fuzzy pairs."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ifkit._base.arrays import Floats, first_index, format_together
+from ifkit._base.blocks import each_number
+from ifkit._base.validation import common_shape, finite, real
+from ifkit.fuzzy import kernels
+from ifkit.fuzzy.formulas import outside_triangle
+
+# Degrees closer than this compare as equal, so that rounding breaks no law.
+DECIMALS = 12
+TOLERANCE = 10.0**-DECIMALS
+_FLOAT = np.float64
+
+
+class IFP:
+    """An array of pairs ⟨μ, ν⟩ with μ ≥ 0, ν ≥ 0 and μ + ν ≤ 1.
+
+    `mu` and `nu` broadcast to one shape and are copied as read-only float64.
+    A pair that is out by at most 1e-6 is moved onto the triangle's edge; any
+    other raises `ValueError`. Comparisons ignore differences under 1e-12.
+
+    >>> a, b = IFP(0.4, 0.2), IFP(0.5, 0.3)
+    >>> a + b, a | b, a @ b, a & b, a * b
+    (⟨0.7, 0.06⟩, ⟨0.5, 0.2⟩, ⟨0.45, 0.25⟩, ⟨0.4, 0.3⟩, ⟨0.2, 0.44⟩)
+    >>> ~a, 2 * a, a**2
+    (⟨0.2, 0.4⟩, ⟨0.64, 0.04⟩, ⟨0.16, 0.36⟩)
+    """
+
+    __slots__ = ("_mu", "_nu")
+    # Makes `array * pairs` call our __rmul__ instead of looping over the pairs.
+    __array_ufunc__ = None
+    _mu: Floats
+    _nu: Floats
+
+    def __init__(self, mu: ArrayLike, nu: ArrayLike) -> None:
+        if type(mu) is type(nu) is float and mu >= 0 <= nu and mu + nu <= 1:
+            self._mu, self._nu = _FLOAT(mu), _FLOAT(nu)
+            return
+        mu, nu = real("mu", mu), real("nu", nu)
+        if mu.shape != nu.shape:
+            shape = common_shape(mu=mu, nu=nu)
+            mu, nu = np.broadcast_to(mu, shape), np.broadcast_to(nu, shape)
+        copies = kernels.copy_if_inside(mu, nu)
+        if copies is not None:
+            self._keep(copies[0][()], copies[1][()])
+            return
+        bad = outside_triangle(mu, nu)
+        if bad.any():
+            index, place = first_index(bad)
+            raise ValueError(
+                f"invalid pair ⟨{mu[index]:.7g}, {nu[index]:.7g}⟩{place}: "
+                "a pair needs mu ≥ 0, nu ≥ 0 and mu + nu ≤ 1"
+            )
+        self._keep(*_trim(np.maximum(mu, 0), np.maximum(nu, 0)))
+
+    def _keep(self, mu: Floats, nu: Floats) -> None:
+        if mu.ndim:
+            mu.setflags(write=False)
+            nu.setflags(write=False)
+        self._mu, self._nu = mu, nu
+
+    @classmethod
+    def _trusted(cls, mu: Floats, nu: Floats) -> IFP:
+        """Wrap degrees that are known to be valid."""
+        pairs = object.__new__(cls)
+        pairs._keep(mu, nu)
+        return pairs
+
+    @classmethod
+    def from_array(cls, array: ArrayLike) -> IFP:
+        """Read pairs from the last axis of an array of shape (..., 2)."""
+        array = real("array", array)
+        if array.shape[-1:] != (2,):
+            raise ValueError(f"pairs need shape (..., 2), got {array.shape}")
+        return cls(array[..., 0], array[..., 1])
+
+    @classmethod
+    def stack(cls, items: Iterable[IFP], axis: int = 0) -> IFP:
+        """Join pairs, or arrays of pairs of one shape, along a new axis."""
+        items = list(items)
+        require_pairs(**{f"item {i}": item for i, item in enumerate(items)})
+        mu, nu = [a.mu for a in items], [a.nu for a in items]
+        return cls._trusted(np.stack(mu, axis), np.stack(nu, axis))
+
+    def to_array(self) -> Floats:
+        """Return an array of shape (..., 2), the form that the Keras layers take."""
+        return np.stack([self._mu, self._nu], axis=-1)
+
+    @property
+    def mu(self) -> Floats:
+        """Membership μ: the degree for."""
+        return self._mu
+
+    @property
+    def nu(self) -> Floats:
+        """Non-membership ν: the degree against."""
+        return self._nu
+
+    @property
+    def pi(self) -> Floats:
+        """Hesitation π = 1 − μ − ν."""
+        return 1 - self.accuracy
+
+    @property
+    def score(self) -> Floats:
+        """μ − ν, from −1 to 1."""
+        return self._mu - self._nu
+
+    @property
+    def accuracy(self) -> Floats:
+        """μ + ν: the share that is decided either way."""
+        return self._mu + self._nu
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of `mu` and of `nu`."""
+        return self._mu.shape
+
+    @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return self._mu.ndim
+
+    def reshape(self, *shape: Any) -> IFP:
+        """Return the same pairs in another shape."""
+        return self._trusted(self._mu.reshape(*shape), self._nu.reshape(*shape))
+
+    def argsort(self, axis: int = -1) -> NDArray[np.intp]:
+        """Return the indices that rank the pairs, worst first.
+
+        The score decides, and accuracy breaks ties.
+        """
+        keys = self.accuracy.round(DECIMALS), self.score.round(DECIMALS)
+        return np.lexsort(keys, axis=axis)
+
+    def __len__(self) -> int:
+        if not self.ndim:
+            raise TypeError("a single pair has no length")
+        return len(self._mu)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a pair is neither true nor false: combine pairs with & and |")
+
+    def __getitem__(self, index: Any) -> IFP:
+        return self._trusted(self._mu[index], self._nu[index])
+
+    def __iter__(self) -> Iterator[IFP]:
+        return (self[i] for i in range(len(self)))
+
+    def _apply(self, formula: str, other: object) -> IFP:
+        if not isinstance(other, IFP):
+            return NotImplemented
+        if type(self._mu) is type(other._mu) is _FLOAT:
+            phi, psi = kernels.ON_NUMBERS[formula]
+            mu, nu = phi(self._mu, other._mu), psi(self._nu, other._nu)
+            return self._trusted(*((mu, nu) if mu + nu <= 1 else _trim(mu, nu)))
+        degrees = self._mu, self._nu, other._mu, other._nu
+        mu, nu = each_number(kernels.ON_ARRAYS[formula], degrees, 2)
+        return self._trusted(mu, nu)
+
+    def __add__(self, other: IFP) -> IFP:
+        return self._apply("strongly_optimistic", other)
+
+    def __or__(self, other: IFP) -> IFP:
+        return self._apply("optimistic", other)
+
+    def __matmul__(self, other: IFP) -> IFP:
+        return self._apply("average", other)
+
+    def __and__(self, other: IFP) -> IFP:
+        return self._apply("pessimistic", other)
+
+    def __mul__(self, other: IFP | ArrayLike) -> IFP:
+        if isinstance(other, IFP):
+            return self._apply("strongly_pessimistic", other)
+        return self._multiple(finite("the multiplier", other, low=0))
+
+    __rmul__ = __mul__
+
+    def __pow__(self, exponent: ArrayLike) -> IFP:
+        return ~(~self)._multiple(finite("the exponent", exponent, low=0))
+
+    def _multiple(self, times: Floats) -> IFP:
+        return self._trusted(*_trim(1 - (1 - self._mu) ** times, self._nu**times))
+
+    def __invert__(self) -> IFP:
+        return self._trusted(self._nu, self._mu)
+
+    def __le__(self, other: IFP) -> NDArray[np.bool_]:
+        if not isinstance(other, IFP):
+            return NotImplemented
+        return (self._mu <= other._mu + TOLERANCE) & (other._nu <= self._nu + TOLERANCE)
+
+    def __lt__(self, other: IFP) -> NDArray[np.bool_]:
+        return (self <= other) & ~(other <= self)
+
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, IFP):
+            return NotImplemented
+        return (self <= other) & (other <= self)
+
+    def __ne__(self, other: object) -> Any:
+        return ~(self == other) if isinstance(other, IFP) else NotImplemented
+
+    def __repr__(self) -> str:
+        mu, nu = self._mu.round(DECIMALS), self._nu.round(DECIMALS)
+        return format_together(mu, nu, "⟨{:.4g}, {:.4g}⟩".format)
+
+
+def _trim(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:
+    degrees = np.asarray(mu), np.asarray(nu)
+    kernels.trim(*degrees)
+    return degrees[0][()], degrees[1][()]
+
+
+def require_pairs(**arguments: object) -> None:
+    """Refuse, by name, an argument that is not an `IFP`."""
+    for name, value in arguments.items():
+        if not isinstance(value, IFP):
+            raise TypeError(
+                f"{name} must be an IFP, got {type(value).__name__}: "
+                "build one with IFP(mu, nu), IFP.stack, IFP.from_array or fuzzify"
+            )

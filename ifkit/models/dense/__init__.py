@@ -1,0 +1,1 @@
+"""The IF deep neural network of Atanassov, Sotirov and Pencheva, and its baseline."""

@@ -1,0 +1,59 @@
+"""The intuitionistic fuzzy deep neural network."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+
+from ifkit.fuzzy.pairs import IFP, require_pairs
+from ifkit.layers import IFDense
+from ifkit.models.dense.training import as_batch, require_widths
+
+
+def ifdnn(widths: Sequence[int], **layer_options: Any) -> keras.Sequential:
+    """Stack `IFDense` layers: `widths` counts the inputs, then each layer's neurons.
+
+    `synapse`, `summator` and `transfer` go to every layer. The model maps
+    (batch, inputs, 2) to (batch, outputs, 2).
+
+    >>> ifdnn([1, 8, 8, 8, 1]).output_shape
+    (None, 1, 2)
+    """
+    inputs, *units = require_widths(widths)
+    layers = [IFDense(n, **layer_options) for n in units]
+    return keras.Sequential([keras.Input((inputs, 2)), *layers])
+
+
+def alternating_ifdnn(widths: Sequence[int]) -> keras.Sequential:
+    """Stack layers of the paper's parts alone, whose two strong formulas swap places.
+
+    The first layer bends its input down and the second up, and so on, which lets
+    the network make an S with the linear transfer.
+
+    >>> [layer.summator for layer in alternating_ifdnn([1, 8, 1]).layers]
+    ['strongly_optimistic', 'strongly_pessimistic']
+    """
+    inputs, *units = require_widths(widths)
+    strong = "strongly_pessimistic", "strongly_optimistic"
+    layers = [
+        IFDense(n, strong[i % 2], strong[1 - i % 2], "linear")
+        for i, n in enumerate(units)
+    ]
+    return keras.Sequential([keras.Input((inputs, 2)), *layers])
+
+
+def predict_pairs(model: keras.Model, x: IFP) -> IFP:
+    """Run a model on pairs of shape (samples, inputs), giving (samples, outputs).
+
+    With one input, `x` may be (samples,); one output then comes as (samples,) too.
+
+    >>> predict_pairs(ifdnn([1, 4, 1]), IFP([0.1, 0.5], [0.6, 0.2])).shape
+    (2,)
+    """
+    require_pairs(x=x)
+    batch = as_batch("x", x, model.input_shape)
+    # Calling the model skips the tracing that `predict` does for each new model.
+    chunks = [model(batch[i : i + 4096]) for i in range(0, len(batch), 4096)]
+    output = keras.ops.convert_to_numpy(keras.ops.concatenate(chunks))
+    pairs = IFP.from_array(output)
+    return pairs[:, 0] if x.ndim == 1 and pairs.shape[1] == 1 else pairs

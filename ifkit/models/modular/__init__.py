@@ -1,0 +1,1 @@
+"""The modular Inception network of the pneumonia paper."""

@@ -1,0 +1,163 @@
+"""The modular network: one Inception v3 for each band of grey."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import keras
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ifkit._base.validation import class_labels, count
+from ifkit.layers import IFIntegration, IntensityBands
+from ifkit.models.modular.inception import freeze_through, inception_v3
+from ifkit.radiographs import EDGES, SIZE, WHITE, grey_tables, prepare
+
+# So many pixels go through at a time: two images of 299 × 299.
+PIXELS_PER_CALL = 2 * SIZE**2
+
+
+def modular_inception(
+    n_classes: int,
+    edges: Sequence[float] = EDGES,
+    outside: str = "black",
+    size: int = SIZE,
+    cut: str = "mixed10",
+    weights: str | None = "imagenet",
+    fine_tune: bool | str = False,
+    whole_image: bool = False,
+    only: Sequence[int] | None = None,
+) -> keras.Model:
+    """Map grey values from 0 to 255, (batch, size, size, 1), to class probabilities.
+
+    Its layers are named `"bands"`, `"module_1"`, `"module_2"`, ... and
+    `"integration"`. Each module is an Inception v3 up to the block `cut`, frozen
+    unless `fine_tune`, under a dense softmax head. With the name of an earlier block
+    for `fine_tune`, only what follows that block is trained, which is much faster.
+    `whole_image` adds a last module that sees every grey value, and `edges=()` gives
+    that module alone. `only` lists the numbers of the modules to build, such as
+    `(2, 4)` for the middle band and the whole image. They keep their names.
+    """
+    if count("n_classes", n_classes) < 2:
+        raise ValueError("n_classes must be 2 or more: healthy and ill are two")
+    splitter = IntensityBands(edges, outside, name="bands")
+    images = keras.Input((count("size", size), size, 1), name="images")
+    split, outputs = splitter(images), []
+    views = [split[..., band : band + 1] for band in range(split.shape[-1])]
+    numbered = dict(enumerate([*views, images] if whole_image else views, start=1))
+    for number in _chosen(only, len(numbered)):
+        body = backbone(size, cut, weights)
+        body.trainable = bool(fine_tune)
+        if isinstance(fine_tune, str):
+            freeze_through(body.get_layer("inception"), fine_tune)
+        parts = [keras.Input((size, size, 1)), body, head(n_classes, body)]
+        module = keras.Sequential(parts, name=f"module_{number}")
+        outputs.append(module(numbered[number]))
+    answer = IFIntegration(name="integration")(outputs)
+    return keras.Model(images, answer, name="modular_inception")
+
+
+def _chosen(only: Sequence[int] | None, available: int) -> list[int]:
+    numbers = range(1, available + 1)
+    if only is None:
+        return list(numbers)
+    if np.ndim(only) != 1 or not len(only) or not set(only) <= set(numbers):
+        raise ValueError(
+            f"only must list numbers of modules, from 1 to {available}: got {only!r}"
+        )
+    return [number for number in numbers if number in only]
+
+
+def backbone(
+    size: int = SIZE, cut: str = "mixed10", weights: str | None = "imagenet"
+) -> keras.Model:
+    """Map one band, (batch, size, size, 1), to the mean of each feature map."""
+    band = keras.Input((size, size, 1))
+    scaled = keras.layers.Rescaling(2 / WHITE, -1, dtype="float32")(band)
+    network = inception_v3(size, cut, weights)
+    network.name = "inception"
+    maps = network(keras.layers.Concatenate()([scaled] * 3))
+    features = keras.layers.GlobalAveragePooling2D(dtype="float32")(maps)
+    return keras.Model(band, features, name="backbone")
+
+
+def head(n_classes: int, body: keras.Model) -> keras.Model:
+    """Map the features of a backbone to class probabilities."""
+    softmax = keras.layers.Dense(
+        n_classes, "softmax", kernel_initializer="zeros", dtype="float32"
+    )
+    return keras.Sequential([keras.Input(body.output_shape[1:]), softmax], name="head")
+
+
+def modules(model: keras.Model) -> list[keras.Model]:
+    """Return the modules of a `modular_inception`, darkest band first."""
+    found = [layer for layer in model.layers if layer.name.startswith("module_")]
+    if not found:
+        raise ValueError(f"{model.name} is not a modular_inception: it has no modules")
+    return found
+
+
+def number_of(module: keras.Model) -> int:
+    """Return a module's number: 1 for the darkest band."""
+    return int(module.name.removeprefix("module_"))
+
+
+def band_of(model: keras.Model, module: keras.Model) -> Callable[[NDArray], NDArray]:
+    """Return the function from prepared images to what one module sees of them."""
+    layer = model.get_layer("bands")
+    table = grey_tables(layer.edges, layer.outside)[number_of(module) - 1]
+    return lambda images: table.take(images)[..., None]
+
+
+def module_outputs(model: keras.Model, images: Iterable[ArrayLike]) -> NDArray:
+    """Return each module's probabilities, (modules, images, classes).
+
+    The images may have any size and depth, as for `radiographs.prepare`.
+    """
+    found = modules(model)
+    stack = prepare(images, model.input_shape[1])
+    return np.stack([in_batches(one, stack, band_of(model, one)) for one in found])
+
+
+def grad_cam(
+    model: keras.Model, images: Iterable[ArrayLike], label: int = 1
+) -> NDArray[np.float32]:
+    """Map each module's evidence of a class: (modules, images, rows, columns).
+
+    Grad-CAM weighs each feature map by the mean gradient of the class's score,
+    here its logit less the mean of the others. Under a mean and one dense layer,
+    that gradient is the layer's own weight, but for a constant factor.
+    """
+    found = modules(model)
+    stack = prepare(images, model.input_shape[1])
+    class_labels("label", label, model.output_shape[-1])
+    return np.stack(
+        [
+            evidence(one.layers[0], one.layers[1], stack, band_of(model, one), label)
+            for one in found
+        ]
+    )
+
+
+def evidence(
+    body: keras.Model,
+    top: keras.Model,
+    images: NDArray,
+    band: Callable[[NDArray], NDArray],
+    label: int,
+) -> NDArray[np.float32]:
+    """Return the Grad-CAM maps of one backbone and its head."""
+    kernel = top.get_weights()[0]
+    weights = kernel[:, label] - np.delete(kernel, label, axis=1).mean(axis=1)
+    maps = keras.ops.cast(body.layers[-1].input, "float32")
+    weighted = keras.ops.relu(keras.ops.sum(maps * weights, axis=-1))
+    return in_batches(keras.Model(body.input, weighted), images, band)
+
+
+def in_batches(
+    network: keras.Model, images: NDArray, band: Callable[[NDArray], NDArray]
+) -> NDArray[np.float32]:
+    """Run a network on one band of each image, a few images at a time."""
+    size = max(PIXELS_PER_CALL // images[0].size, 1)
+    # The last batch is filled up, since each new shape is compiled anew.
+    rows = np.arange(-(-len(images) // size) * size).reshape(-1, size) % len(images)
+    answers = [network.predict_on_batch(band(images[batch])) for batch in rows]
+    return np.concatenate(answers)[: len(images)]

@@ -1,0 +1,1 @@
+"""The IFS U-Nets of Verma, Im, Gupta and Tanveer, on slices and on volumes."""

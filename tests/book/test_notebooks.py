@@ -1,0 +1,67 @@
+"""The chapters' form, and their exercises under nbgrader."""
+
+import re
+from collections import Counter
+
+import nbformat
+import pytest
+from ifbook.widgets import stop_echoing_outputs
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+from ifkit.course.editions import blanked, tag
+from tests.support import NOTEBOOKS
+
+every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+@every_notebook
+def test_the_shape_of_a_chapter(path):
+    cells = nbformat.read(path, 4).cells
+    tags = Counter(map(tag, cells))
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert cells[0].source.startswith(f"# {int(path.name[:2])}. ")
+    assert tag(cells[1]) == "overview"
+    assert tags["remember"] == 1
+    assert tags["exercise"] >= 3
+    assert tags["widget"] >= 1
+    assert "plots.slider(" in code
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+    assert not re.search(r"(```|:::)\{|\{[a-z:]+\}`", prose), "raw MyST in JupyterLab"
+
+
+@every_notebook
+def test_exercises_are_numbered_and_tagged_for_nbgrader(path):
+    cells = nbformat.read(path, 4).cells
+    starts = [i for i, cell in enumerate(cells) if tag(cell) == "exercise"]
+    for number, i in enumerate(starts, start=1):
+        chapter = int(path.name[:2])
+        assert cells[i].source.startswith(f"> **Exercise {chapter}.{number}")
+        kinds = ["answer"] if tag(cells[i + 1]) == "answer" else ["solution", "check"]
+        for kind, cell in zip(kinds, cells[i + 1 :], strict=False):
+            grading = cell.metadata.nbgrader
+            assert tag(cell) == kind
+            assert grading.grade_id == f"exercise-{chapter}-{number}-{kind}"
+            assert (grading.solution, grading.grade) == (
+                kind != "check",
+                kind != "solution",
+            )
+            assert kind != "solution" or "### BEGIN SOLUTION" in cell.source
+            assert kind != "check" or "mistakes=" in cell.source
+
+
+@pytest.mark.slow
+@every_notebook
+def test_on_the_built_in_sample_only_blank_exercises_fail(path, tmp_path):
+    """The student's edition, and after it each solution with its check."""
+    notebook = nbformat.read(path, 4)
+    blank = nbformat.from_dict(blanked(notebook)).cells
+    solved = [cell for cell in notebook.cells if tag(cell) in ("solution", "check")]
+    notebook.cells = [*blank, *(new_code_cell(cell.source) for cell in solved)]
+    stop_echoing_outputs()
+    resources = {"metadata": {"path": str(tmp_path)}}
+    NotebookClient(notebook, allow_errors=True, resources=resources).execute()
+    for cell in notebook.cells:
+        errors = [o for o in cell.get("outputs", []) if o.output_type == "error"]
+        assert bool(errors) == (tag(cell) == "check"), cell.source
