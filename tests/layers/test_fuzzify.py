@@ -3,11 +3,11 @@
 import keras
 import numpy as np
 import pytest
-from test_layers import gradients, to_numpy
 
 from ifkit import MinMax, Sugeno, Yager
 from ifkit.layers import Fuzzify
 from tests.fuzzy.test_fuzzification import ORACLES, X
+from tests.layers.test_layers import gradients, to_numpy
 
 IMAGES = np.random.default_rng(0).uniform(0, [[[[1]]], [[[900]]]], (2, 6, 7, 1))
 NEGATIONS = {
