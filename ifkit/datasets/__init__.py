@@ -7,7 +7,7 @@ with needs_extra("data"):
     from ifkit.datasets.chests import DIAGNOSES, Chests, Radiographs, Split
     from ifkit.datasets.downloads import data_folder, fetch
     from ifkit.datasets.examples import example
-    from ifkit.datasets.folders import RadiographFolder, radiograph_folder, scan_folder
+    from ifkit.datasets.folders import RadiographFolder, radiograph_folder
     from ifkit.datasets.ibsr_volumes import ibsr
     from ifkit.datasets.kermany import chest_xray
     from ifkit.datasets.muscle import EMG, Recording, emg, motor_command, split
@@ -15,6 +15,7 @@ with needs_extra("data"):
     from ifkit.datasets.phantom_brains import simulated_brains
     from ifkit.datasets.phantom_chests import simulated_chests
     from ifkit.datasets.rock import jrc
+    from ifkit.datasets.scans import scan_folder
 
 __all__ = [
     "DIAGNOSES",

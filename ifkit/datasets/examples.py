@@ -6,7 +6,6 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-import nibabel
 import numpy as np
 import pandas as pd
 from PIL import Image
@@ -14,9 +13,8 @@ from scipy import special
 
 from ifkit._base.validation import choose
 from ifkit.datasets.chests import DIAGNOSES
-from ifkit.datasets.phantom_brains import VOXEL_MM, simulated_brains
+from ifkit.datasets.example_scans import write_scans
 from ifkit.datasets.phantom_chests import simulated_chests
-from ifkit.volumes import from_axial
 
 PATIENTS = 400
 
@@ -74,17 +72,6 @@ def _as_a_spreadsheet_saves(table: pd.DataFrame, title: str, path: Path) -> None
     path.write_text(f"{title}\n\n{rows}", "utf-8")
 
 
-def _scans(path: Path) -> None:
-    path.mkdir()
-    brains = simulated_brains(4, 1)
-    # Stored from right to left, as many scanners do.
-    affine = np.diag([-VOXEL_MM[1], VOXEL_MM[2], VOXEL_MM[0], 1.0])
-    for number, scan in enumerate(brains.training + brains.unseen, start=1):
-        for ending, slices in {"": scan.image, "_seg": scan.labels}.items():
-            volume = nibabel.Nifti1Image(from_axial(slices)[::-1], affine)
-            volume.to_filename(path / f"subject{number}{ending}.nii.gz")
-
-
 def _xrays(path: Path) -> None:
     chests = simulated_chests(240, 1).training
     for number, image in enumerate(chests.images):
@@ -98,6 +85,6 @@ def _xrays(path: Path) -> None:
 WRITERS = {
     "recovery.csv": _recovery,
     "gauge.csv": _gauge,
-    "scans": _scans,
+    "scans": write_scans,
     "xrays": _xrays,
 }

@@ -1,4 +1,4 @@
-"""A reader's own folders of radiographs and of labelled volumes."""
+"""A reader's own folder of radiographs."""
 
 import re
 from pathlib import Path
@@ -7,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ifkit import io
-from ifkit.datasets.brains import Scan
 from ifkit.datasets.chests import Radiographs
+from ifkit.io.listing import list_folder
 from ifkit.radiographs import SIZE, prepare
-from ifkit.volumes import as_axial
 
 MAX_IMAGES = 200_000
-VOLUME = re.compile(r"([^.].*?)([_-](?:seg|labels?|mask))?\.(?:nii|nii\.gz|hdr)", re.I)
 
 
 class RadiographFolder(NamedTuple):
@@ -38,12 +36,8 @@ def radiograph_folder(
     stands before the first underscore. Give `"folder"` if each patient has a subfolder
     within the class, and None only if no patient has two images.
     """
-    root = _existing(folder)
-    files = sorted(path for path in root.rglob("*") if path.is_file())
-    names = [path.relative_to(root) for path in files]
-    kept = [
-        n for n in names if len(n.parts) > 1 and _is_shown(n) and io.is_image(root / n)
-    ]
+    root, names, ignored = list_folder(folder)
+    kept = [n for n in names if len(n.parts) > 1 and io.is_image(root / n)]
     if len(kept) > MAX_IMAGES:
         raise ValueError(f"{root} holds {len(kept)} images, over the limit of 200,000")
     classes = _classes(root, {name.parts[0] for name in kept}, healthy)
@@ -58,49 +52,8 @@ def radiograph_folder(
             f"patient={patient!r} gives each image a patient of its own, such as "
             f"{str(found.patients[0])!r}: mend it, or give None if that is so"
         )
-    skipped = sorted(name.as_posix() for name in set(names) - set(kept))
+    skipped = sorted(name.as_posix() for name in {*names, *ignored} - set(kept))
     return RadiographFolder(found, classes, skipped)
-
-
-def scan_folder(folder: Path | str, n_classes: int) -> list[Scan]:
-    """Read each `NAME.nii.gz` and its `NAME_seg.nii.gz`, at any depth, axially.
-
-    `.nii` and Analyze's `.hdr` serve too, as do the endings `_label`, `_labels` and
-    `_mask`. The labels run from 0, the background, to `n_classes` − 1.
-    """
-    root = _existing(folder)
-    found: dict[tuple[Path, bool], Path] = {}
-    for path in sorted(root.rglob("*")):
-        name = path.relative_to(root)
-        if (match := VOLUME.fullmatch(path.name)) and _is_shown(name):
-            key = name.with_name(match[1].lower()), bool(match[2])
-            if key in found:
-                raise ValueError(f"{found[key]} and {path} are one volume: keep one")
-            found[key] = path
-    if not found:
-        raise ValueError(f"{root} holds no NAME.nii.gz with its NAME_seg.nii.gz")
-    for (name, is_labels), path in found.items():
-        if (name, not is_labels) not in found:
-            lacks = "image" if is_labels else f"labels, such as {name.name}_seg.nii.gz,"
-            raise ValueError(f"{path} has no {lacks} beside it")
-    return [
-        Scan(
-            name.as_posix(),
-            *map(as_axial, io.read_labelled_volume(path, found[name, True], n_classes)),
-        )
-        for (name, is_labels), path in found.items()
-        if not is_labels
-    ]
-
-
-def _existing(folder: Path | str) -> Path:
-    if not (root := Path(folder).expanduser()).is_dir():
-        raise FileNotFoundError(f"there is no folder {folder}")
-    return root
-
-
-def _is_shown(name: Path) -> bool:
-    return not any(part.startswith((".", "__MACOSX")) for part in name.parts)
 
 
 def _classes(root: Path, names: set[str], healthy: str) -> list[str]:
