@@ -48,6 +48,13 @@ def read_table(
         return _with_numbers(text, decimal, separator).reset_index(drop=True)
 
 
+def name_row(data: Any, position: int) -> str:
+    """Say which row of `data` is at `position`, for an error message."""
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return f"row {data.index.tolist()[position]!r}"
+    return f"row {position}"
+
+
 def write_table(table: pd.DataFrame, path: Path | str) -> None:
     """Save a table as CSV, with its index if that has a name.
 
