@@ -1,21 +1,29 @@
 """Scores of a test for an illness, in which class 0 is the healthy one."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit._base.arrays import Floats
 from ifkit._base.extras import needs_extra
-from ifkit._base.validation import class_labels, finite
+from ifkit._base.validation import class_labels, count, finite, positive
 
 with needs_extra("data"):
-    from scipy import special, stats
+    import pandas as pd
+    from scipy import special
+    from sklearn.metrics import log_loss, roc_auc_score
 
 CALIBRATION_BINS = 10
 SMALLEST = 1e-7  # Keras's floor for a probability inside a logarithm
 
 
 def scores(
-    truth: ArrayLike, probabilities: ArrayLike, threshold: float | None = None
+    truth: ArrayLike,
+    probabilities: ArrayLike,
+    threshold: float | None = None,
+    *,
+    patients: ArrayLike | None = None,
 ) -> dict[str, float]:
     """Score `probabilities` (images, classes), or (images,) for the chance of illness.
 
@@ -24,6 +32,9 @@ def scores(
     three classes or more is the mean of each against the rest, and the loss is
     cross-entropy. A score that needs a class which is absent is NaN.
 
+    `accuracy_low` and `accuracy_high` are the ends of `share_interval`. Give each
+    image's patient in `patients`, unless no patient has two images.
+
     >>> found = scores([0, 0, 1, 1], [0.1, 0.6, 0.7, 0.9])
     >>> found["accuracy"], found["specificity"], found["auc"]
     (0.75, 0.5, 1.0)
@@ -31,18 +42,16 @@ def scores(
     labels, shares = _cases(truth, probabilities)
     answers, ill = decide(shares, threshold), labels > 0
     right = answers == labels
-    low, high = wilson(int(right.sum()), len(right))
-    classes = range(shares.shape[1])
-    of_truth = shares[np.arange(len(labels)), labels]
+    low, high = share_interval(right, patients)
     return {
         "accuracy": _mean(right),
         "accuracy_low": low,
         "accuracy_high": high,
         "sensitivity": _mean(answers[ill] > 0),
         "specificity": _mean(answers[~ill] == 0),
-        "auc": _mean(np.array([_auc(labels == c, shares[:, c]) for c in classes])),
+        "auc": _auc(labels, shares),
         "calibration": _calibration_error(labels, shares),
-        "loss": _mean(-np.log(np.maximum(of_truth, SMALLEST))),
+        "loss": _loss(labels, shares),
     }
 
 
@@ -55,13 +64,76 @@ def decide(probabilities: ArrayLike, threshold: float | None = None) -> NDArray:
     return np.where(ill, 1 + shares[:, 1:].argmax(axis=1), 0)
 
 
-def wilson(right: int, total: int) -> tuple[float, float]:
+def wilson(right: float, total: float) -> tuple[float, float]:
     """Return Wilson's 95% interval for a share of independent cases.
 
     >>> np.round(wilson(285, 300), 3)
     array([0.919, 0.969])
     """
-    low, high = stats.binomtest(right, total).proportion_ci(method="wilson")
+    share = float(finite("right", right, 0, positive("total", total))) / total
+    pull = float(special.ndtri(0.975)) ** 2 / total
+    reach = (pull * share * (1 - share) + pull**2 / 4) ** 0.5
+    low, high = ((share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
+
+
+def share_interval(
+    right: ArrayLike, patients: ArrayLike | None = None
+) -> tuple[float, float]:
+    """Return a 95% interval for the share of images that are `right`, by patient.
+
+    Images of one patient tend to be right or wrong together. So this finds the
+    variance that resampling whole patients gives, and returns Wilson's interval for
+    the number of independent images with that variance (the effective sample size).
+    Unlike a bootstrap's, it stays wide when every answer is right.
+
+    >>> right, patients = np.repeat([1, 1, 1, 0], 5), np.repeat(list("abcd"), 5)
+    >>> np.round([share_interval(right), share_interval(right, patients)], 2)
+    array([[0.53, 0.89],
+           [0.3 , 0.95]])
+    """
+    hits = class_labels("right", right, 2).astype(float)
+    numbers = _patient_numbers(np.arange(hits.size) if patients is None else patients)
+    if hits.shape != numbers.shape:
+        raise ValueError(
+            f"patients must name one patient for each of the {hits.size} images: got "
+            f"shape {numbers.shape}"
+        )
+    sizes, share = np.bincount(numbers), hits.mean()
+    spread = np.sum((np.bincount(numbers, hits) - share * sizes) ** 2)
+    # With no spread to go by, a patient's images are taken to be copies.
+    ratio = share * (1 - share) / spread if spread > 1e-9 else 1 / np.sum(sizes**2)
+    effective = min(ratio * hits.size**2, hits.size)
+    return wilson(share * effective, effective)
+
+
+def bootstrap_interval(
+    score: Callable[[NDArray[np.intp]], float],
+    patients: ArrayLike,
+    *,
+    level: float = 0.95,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> tuple[float, float]:
+    """Return a percentile interval for any score, by resampling whole patients.
+
+    `patients` names each image's patient, and `score(rows)` scores the images in
+    those rows. For a difference of two models, subtract inside `score`. A resample
+    that scores NaN, as one that lacks a class may, is left out.
+
+    >>> gain, patients = np.array([0, 0, 1, 1, 2, 2]), list("aabbcc")
+    >>> bootstrap_interval(lambda rows: gain[rows].mean(), patients)
+    (0.0, 2.0)
+    """
+    numbers, rng = _patient_numbers(patients), np.random.default_rng(seed)
+    tail = (1 - float(finite("level", level, 0, 1))) / 2
+    if (total := numbers.max() + 1) < 2:
+        raise ValueError("resampling needs two patients or more, and there is one")
+    rows, found = np.arange(len(numbers)), []
+    for _ in range(count("resamples", resamples)):
+        times_drawn = np.bincount(rng.integers(total, size=total), minlength=total)
+        found.append(score(rows.repeat(times_drawn[numbers])))
+    low, high = np.nanquantile(found, [tail, 1 - tail])
     return float(low), float(high)
 
 
@@ -113,12 +185,29 @@ def risk_coverage(doubt: ArrayLike, wrong: ArrayLike) -> Floats:
     return expected.cumsum() / np.arange(1, len(doubts) + 1)
 
 
-def _auc(positive: NDArray[np.bool_], chance: Floats) -> float:
-    """The share of (positive, negative) couples that are ranked rightly."""
-    some, others = positive.sum(), (~positive).sum()
-    if not some or not others:
+def _patient_numbers(patients: ArrayLike) -> NDArray[np.intp]:
+    names = np.asarray(patients)
+    if names.ndim != 1 or not names.size:
+        raise ValueError(
+            f"patients must name one patient for each image: got shape {names.shape}"
+        )
+    numbers, _ = pd.factorize(names)
+    if (numbers < 0).any():
+        raise ValueError(f"patients has a gap at index {numbers.argmin()}")
+    return numbers
+
+
+def _auc(labels: NDArray, shares: Floats) -> float:
+    is_class = labels[:, None] == np.arange(shares.shape[1])
+    if not is_class.any(axis=0).all():
         return np.nan
-    return (stats.rankdata(chance)[positive].mean() - (some + 1) / 2) / others
+    return float(roc_auc_score(is_class, shares))
+
+
+def _loss(labels: NDArray, shares: Floats) -> float:
+    """Only the true class's probability counts, so it alone is given Keras's floor."""
+    of_truth = np.maximum(shares[np.arange(len(labels)), labels], SMALLEST)
+    return float(log_loss(np.ones(len(labels)), of_truth, labels=[0, 1]))
 
 
 def _calibration_error(labels: NDArray, shares: Floats) -> float:

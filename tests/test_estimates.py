@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn import metrics
 
 from ifkit import FORMULAS, IFP, estimates, screening
@@ -63,6 +64,10 @@ def test_an_image_s_pair(formula, p, q):
         (lambda: screening.scores([0, 1], [[0.9, 0.9], [0.1, 0.1]]), "sum to 1"),
         (lambda: screening.scores([0.2, 0.9], [0, 1]), "must hold class labels"),
         (lambda: screening.threshold_for([0, 0], [0.1, 0.2]), "holds none"),
+        (lambda: screening.scores([0, 1], [0, 1], patients=["a"]), "each of the 2"),
+        (lambda: screening.share_interval([0, 1], ["a", None]), "gap at index 1"),
+        (lambda: screening.bootstrap_interval(len, ["a", "a"]), "two patients"),
+        (lambda: screening.wilson(5, 4), "right must be between 0 and 4"),
     ],
 )
 def test_refusals(call, message):
@@ -108,3 +113,42 @@ def test_tied_cases_share_their_errors():
     for wrong in ([0, 1, 0, 1], [0, 0, 1, 1]):
         found = screening.risk_coverage([0, 5, 5, 9], wrong)
         assert found == pytest.approx([0, 1 / 4, 1 / 3, 1 / 2])
+
+
+def test_auc_and_loss_by_hand():
+    found = screening.scores([0, 0, 1, 1], [0.2, 0.5, 0.5, 0.0])
+    assert found["auc"] == 1.5 / 4  # of four couples, one is in order and one is tied
+    assert found["loss"] == pytest.approx(-np.log([0.8, 0.5, 0.5, 1e-7]).mean())
+    assert np.isnan(screening.scores([0, 1], [[0.5, 0.3, 0.2]] * 2)["auc"])
+
+
+@pytest.mark.parametrize("right", [0, 1, 17, 20])
+def test_a_patient_s_copies_count_once(right):
+    expected = stats.binomtest(right, 20).proportion_ci(method="wilson")
+    hits, patients = np.arange(20) < right, np.arange(20)
+    assert screening.wilson(right, 20) == pytest.approx(expected)
+    assert screening.share_interval(hits) == pytest.approx(expected)
+    found = screening.scores([1] * 80, hits.repeat(4), patients=patients.repeat(4))
+    assert (found["accuracy_low"], found["accuracy_high"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("likeness", [0.01, 1, 100])
+def test_the_interval_by_patient_covers_the_truth(likeness):
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(600):
+        patients = np.arange(50).repeat(rng.integers(1, 8, 50))
+        own_accuracy = rng.beta(0.85 / likeness, 0.15 / likeness, 50)
+        right = rng.random(len(patients)) < own_accuracy[patients]
+        low, high = screening.share_interval(right, patients)
+        covered.append(low <= 0.85 <= high)
+    assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_the_bootstrap_draws_whole_patients():
+    rng = np.random.default_rng(0)
+    own, patients = rng.normal(size=200), rng.permutation(np.arange(200).repeat(4))
+    found = screening.bootstrap_interval(
+        lambda rows: own[patients[rows]].mean(), patients
+    )
+    expected = stats.ttest_1samp(own, 0).confidence_interval()
+    assert found == pytest.approx(expected, abs=0.015)  # by image: half as wide
