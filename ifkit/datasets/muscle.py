@@ -1,6 +1,7 @@
 """Muscle activity (EMG) and knee angle, recorded or simulated."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -8,31 +9,67 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit._base.arrays import Floats
-from ifkit._base.validation import count
+from ifkit._base.validation import choose, count
 from ifkit.datasets import downloads
 from ifkit.fuzzy.membership import MinMax, Sigmoid
 
-RATE = 1000  # samples a second
+RATE = 1000  # samples a second, so a sample's number is its time in milliseconds
+MUSCLES = ("rectus femoris", "biceps femoris", "vastus medialis", "semitendinosus")
 
 
 @dataclass(frozen=True)
 class Recording:
-    """One subject: the rectus femoris EMG in mV, and knee flexion in degrees."""
+    """One subject: EMG in mV, and knee flexion in degrees, 1000 times a second.
+
+    `signal` is the rectus femoris. `muscles` has it and the `other_muscles` by name.
+    """
 
     subject: int
     signal: Floats
     angle: Floats
+    other_muscles: Mapping[str, Floats] = field(default_factory=dict)
+
+    @property
+    def muscles(self) -> dict[str, Floats]:
+        """The EMG of every muscle, by name."""
+        return {MUSCLES[0]: self.signal, **self.other_muscles}
 
     @property
     def seconds(self) -> Floats:
         """The time of each sample."""
         return np.arange(len(self.signal)) / RATE
 
-    def envelope(self, milliseconds: int = 200) -> Floats:
-        """Return the root mean square of the latest `milliseconds`, in mV."""
-        window = count("milliseconds", milliseconds) * RATE // 1000
-        power = pd.Series(self.signal**2).rolling(window, min_periods=1).mean()
+    def envelope(self, milliseconds: int = 200, muscle: str = MUSCLES[0]) -> Floats:
+        """Return the root mean square of a muscle's latest `milliseconds`, in mV."""
+        signal = choose("muscle", muscle, self.muscles)
+        window = count("milliseconds", milliseconds)
+        power = pd.Series(signal**2).rolling(window, min_periods=1).mean()
         return np.sqrt(power.to_numpy())
+
+    def history(self, windows: int = 5, milliseconds: int = 200) -> pd.DataFrame:
+        """Return each muscle's envelope now, and in the windows just before.
+
+        There is a row for every 20th millisecond that has a whole history, since
+        the knee was measured 50 times a second. The index is that millisecond, so
+        `angle[history.index]` gives the angles. A column is (muscle, ms ago).
+
+        >>> emg(simulated=True).recordings[0].history().columns[:2].tolist()
+        [('rectus femoris', 0), ('rectus femoris', 200)]
+        """
+        span = count("windows", windows) * count("milliseconds", milliseconds)
+        if span >= len(self.signal):
+            raise ValueError(
+                f"a history of {span} ms does not fit in a recording of "
+                f"{len(self.signal)} ms: use fewer or shorter windows"
+            )
+        moments = pd.RangeIndex(span, len(self.signal), 20, name="millisecond")
+        envelopes = {name: self.envelope(milliseconds, name) for name in self.muscles}
+        columns = {
+            (name, ago): envelope[moments - ago]
+            for name, envelope in envelopes.items()
+            for ago in range(0, span, milliseconds)
+        }
+        return pd.DataFrame(columns, moments).rename_axis(columns=["muscle", "ms ago"])
 
 
 @dataclass(frozen=True)
@@ -114,9 +151,9 @@ def _read(path: Path) -> Recording:
     angle = table[4].to_numpy()
     # Four subjects' files give flexion with a minus sign.
     angle = angle * np.sign(np.median(angle))
-    return Recording(
-        int(path.name.removesuffix("Nsen.txt")), table[0].to_numpy(), angle
-    )
+    subject = int(path.name.removesuffix("Nsen.txt"))
+    others = {name: table[i].to_numpy() for i, name in enumerate(MUSCLES[1:], 1)}
+    return Recording(subject, table[0].to_numpy(), angle, others)
 
 
 def _simulate(subject: int) -> Recording:
@@ -130,4 +167,10 @@ def _simulate(subject: int) -> Recording:
     effort *= rng.uniform(0.6, 1.0, 4)[(seconds // period).astype(int)]
     size = 0.003 + rng.uniform(0.03, 0.2) * effort
     bent, straight = rng.uniform(60, 85), rng.uniform(0, 20)
-    return Recording(subject, rng.normal(0, size), bent + (straight - bent) * lift)
+    signal = rng.normal(0, size)
+    # The vastus shares the work, and the two muscles behind the thigh only steady it.
+    others = {
+        name: rng.normal(0, 0.003 + share * (size - 0.003))
+        for name, share in zip(MUSCLES[1:], (0.15, 1.2, 0.05), strict=True)
+    }
+    return Recording(subject, signal, bent + (straight - bent) * lift, others)

@@ -21,7 +21,7 @@ from ifkit.studies import (
     runner,
     workers,
 )
-from ifkit.studies.ifdnn import subject_split
+from ifkit.studies.ifdnn.one_input import subject_split
 from tests.support import FIXTURES
 
 SQUARES = Study(

@@ -1,4 +1,4 @@
-"""The studies of the IF deep neural network on EMG."""
+"""The paper's own experiment: a 1-8-8-8-1 network on one muscle at one moment."""
 
 import time
 from collections.abc import Callable
