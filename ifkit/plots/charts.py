@@ -57,7 +57,8 @@ def heatmap(
         "thickness": 12,
         "outlinewidth": 0,
     }
-    trace = go.Heatmap(x=x, y=y, z=np.asarray(z, np.float32), name=name, colorbar=bar)
+    values = np.asarray(z, np.float32)
+    trace = go.Heatmap(**_axes(x, y), z=values, name=as_text(name), colorbar=bar)
     return trace.update({"colorscale": "Cividis", "hoverongaps": False, **options})
 
 

@@ -60,9 +60,12 @@ def _colour_by_name(traces: list[dict[str, Any]]) -> None:
     cycle, colours = TEMPLATE.layout.colorway, dict[str, str]()
     for position, trace in enumerate(traces):
         if trace.get("name") and trace["type"] in ("scatter", "bar"):
-            colour = colours.setdefault(trace["name"], cycle[position % len(cycle)])
             part = "line" if trace.get("mode") == "lines" else "marker"
-            trace.setdefault(part, {}).setdefault("color", colour)
+            style = trace.setdefault(part, {})
+            own = style.get("color")
+            # An array has a colour for each point, and suits its own trace alone.
+            first = own if isinstance(own, str) else cycle[position % len(cycle)]
+            style.setdefault("color", colours.setdefault(trace["name"], first))
 
 
 def slider(

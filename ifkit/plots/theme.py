@@ -33,7 +33,6 @@ _AXIS = {
     "linecolor": GREY,
     "automargin": True,
     "title": {"standoff": 8},
-    # A swipe on a phone should scroll the page, not zoom the figure.
     "fixedrange": True,
 }
 TEMPLATE = go.layout.Template(
@@ -45,6 +44,8 @@ TEMPLATE = go.layout.Template(
         "margin": {"l": 55, "r": 15, "t": 30, "b": 45},
         "legend": {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top"},
         "hoverlabel": {"namelength": -1},
+        # A swipe on a phone should scroll the page, not zoom the figure.
+        "dragmode": False,
         "xaxis": _AXIS,
         "yaxis": _AXIS,
     }
@@ -52,5 +53,5 @@ TEMPLATE = go.layout.Template(
 
 
 def as_text(name: object) -> str:
-    """Keep plotly from reading a name as HTML or as LaTeX."""
-    return escape(str(name), quote=False).replace("$", "&#36;")
+    """Keep plotly from reading a name as HTML or as LaTeX, and keep its lines."""
+    return escape(str(name), quote=False).replace("$", "&#36;").replace("\n", "<br>")
