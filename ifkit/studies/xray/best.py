@@ -1,4 +1,4 @@
-"""The best modular network that two cores can fine-tune well within 45 minutes."""
+"""A modular network that two cores can fine-tune within 45 minutes."""
 
 import time
 from collections.abc import Callable
@@ -32,10 +32,17 @@ RECIPE: dict[str, Any] = {
     "epochs": 4,
     "further_epochs": 2,
 }
+# The recipe of the record's first scoring, which is the result. RECIPE came after it.
+FIRST_RECIPE = RECIPE | {
+    "modules": "1 2 3 4",
+    "smoothing": 0.05,
+    "healthy_repeats": 1,
+    "epochs": 5,
+}
 SENSITIVITY = 0.95
 
 
-def even_odds(labels: NDArray, answers: NDArray) -> float:
+def even_odds_threshold(labels: NDArray, answers: NDArray) -> float:
     """The output at which a validation image is as likely ill as not."""
     from scipy import special
     from sklearn.linear_model import LogisticRegression
@@ -45,7 +52,7 @@ def even_odds(labels: NDArray, answers: NDArray) -> float:
     return float(special.expit(-line.intercept_[0] / (line.coef_[0, 0] or 1)))
 
 
-def strict(labels: NDArray, answers: NDArray) -> float:
+def sensitive_threshold(labels: NDArray, answers: NDArray) -> float:
     """The fewest false alarms that still find 95% of the ill on validation."""
     return screening.threshold_for(labels, answers, SENSITIVITY)
 
@@ -59,8 +66,12 @@ class Stage:
     threshold: Callable[[NDArray, NDArray], float]
 
 
-PAPER = Stage("paper", Augmentation(10, 0.15, 0.15, 0.05, 0.12, 0.25, 1), even_odds)
-OFFICIAL = Stage("official", Augmentation(12, 0.25, 0.2, 0.08, 0.2, 0.4, 1), strict)
+PAPER = Stage(
+    "paper", Augmentation(10, 0.15, 0.15, 0.05, 0.12, 0.25, 1), even_odds_threshold
+)
+OFFICIAL = Stage(
+    "official", Augmentation(12, 0.25, 0.2, 0.08, 0.2, 0.4, 1), sensitive_threshold
+)
 
 
 def measure(
@@ -93,35 +104,27 @@ def measure(
         chests.training.names, [*first.validation.names, *first.test.names]
     )
     second = Split(chests.training[~held_out], chests.training[held_out], chests.unseen)
-    rows = _run(model, PAPER, first, epochs=epochs, **recipe)
-    rows += _run(model, OFFICIAL, second, epochs=further_epochs, **recipe)
+    rows = _train_and_score(model, PAPER, first, epochs=epochs, **recipe)
+    rows += _train_and_score(model, OFFICIAL, second, epochs=further_epochs, **recipe)
     spent = {"core_seconds": round(time.process_time() - start)}
     return [row | facts | spent for row in rows]
 
 
-def _run(
+def _train_and_score(
     model: keras.Model,
     stage: Stage,
     split: Split,
-    healthy_repeats: int,
     **options: Any,
 ) -> list[Row]:
     from ifkit import models
 
     training, validation, test = split
-    training = common.with_healthy_repeated(training, healthy_repeats)
     start = time.perf_counter()
-    history = models.train_modules(
-        model,
-        training.images,
-        training.labels,
-        (validation.images, validation.labels),
-        augmentation=stage.augmentation,
-        **options,
+    histories = common.train(
+        model, training, validation, augmentation=stage.augmentation, **options
     )
     facts = {"split": stage.split, "train_seconds": round(time.perf_counter() - start)}
-    histories = common.by_module(history)
-    held_out, odd, answers = (
+    held_out, spoiled, answers = (
         common.by_model(models.module_outputs(model, images), histories)
         for images in (validation.images, disturbed(validation), test.images)
     )
@@ -131,7 +134,7 @@ def _run(
         row = facts | {"model": name, "threshold": threshold}
         row |= screening.scores(test.labels, answer, threshold)
         row["accuracy_at_half"] = screening.scores(test.labels, answer)["accuracy"]
-        for prefix, found in {"validation": held_out, "disturbed": odd}.items():
+        for prefix, found in {"validation": held_out, "disturbed": spoiled}.items():
             scores = screening.scores(validation.labels, found[name], threshold)
             row |= common.prefixed(prefix, scores)
         if name in histories:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,14 @@ from ifkit.datasets import Chests, Radiographs
 from ifkit.fuzzy.pairs import IFP
 from ifkit.studies.records import join_numbers
 
+if TYPE_CHECKING:
+    import keras
+
 DATASET = "chest_xray"
-BANDS = 3
+BAND_MODULES = ["module 1", "module 2", "module 3"]
+# The smallest effects of interest. The least gain that the paper claims is 1.6 points
+# of accuracy.
+SMALLEST_GAIN, SMALLEST_AUC_GAIN = 0.01, 0.005
 IMAGES, TOY_IMAGES = 3000, 100
 TOY = {"size": 75, "cut": "mixed0", "epochs": 2}
 
@@ -40,24 +46,46 @@ def with_healthy_repeated(chests: Radiographs, times: int) -> Radiographs:
     return chests[np.repeat(np.arange(len(chests)), np.where(chests.labels, 1, times))]
 
 
-def by_module(history: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """Part the result of `train_modules`."""
+def train(
+    model: keras.Model,
+    training: Radiographs,
+    validation: Radiographs,
+    healthy_repeats: int,
+    **options: Any,
+) -> dict[str, pd.DataFrame]:
+    """Train a `modular_inception`, and return each module's history by its name."""
+    from ifkit import models
+
+    shown = with_healthy_repeated(training, healthy_repeats)
+    held_out = validation.images, validation.labels
+    history = models.train_modules(
+        model, shown.images, shown.labels, held_out, **options
+    )
     return {f"module {number}": own for number, own in history.groupby("module")}
+
+
+def integrated(
+    answers: Mapping[str, NDArray], histories: Mapping[str, pd.DataFrame]
+) -> NDArray:
+    """Merge the modules in `answers`, by the estimates that their training ended on."""
+    last = [histories[name][["mu", "nu"]].iloc[-1] for name in answers]
+    return estimates.integrate(list(answers.values()), IFP.from_array(last))
 
 
 def by_model(
     outputs: NDArray, histories: Mapping[str, pd.DataFrame]
 ) -> dict[str, NDArray]:
     """Name the answers of the modules, and of each way to merge them."""
-    trained = IFP.from_array([own[["mu", "nu"]].iloc[-1] for own in histories.values()])
-    answers = dict(zip(histories, outputs, strict=True)) | {
-        "integrated": estimates.integrate(outputs, trained),
+    modules = dict(zip(histories, outputs, strict=True))
+    merged = {
+        "integrated": integrated(modules, histories),
         "mean": estimates.integrate(outputs),
         "OR rule": estimates.or_rule(outputs),
     }
-    if len(outputs) > BANDS:
-        answers["bands alone"] = estimates.integrate(outputs[:BANDS], trained[:BANDS])
-    return answers
+    if set(modules) > set(BAND_MODULES):
+        bands = {name: modules[name] for name in BAND_MODULES}
+        merged["bands alone"] = integrated(bands, histories)
+    return modules | merged
 
 
 def module_cells(

@@ -18,7 +18,7 @@ from ifkit.studies.xray import common
 if TYPE_CHECKING:
     import keras
 
-WHOLE = common.BANDS  # the index of the whole image, after the bands
+WHOLE = len(common.BAND_MODULES)  # the index of the whole image, after the bands
 # The rows and columns, as shares of the side, that hold the lungs in most images.
 CHEST = (0.1, 0.8), (0.1, 0.9)
 MASKS = ("nothing", "the chest", "all but the chest", "the grey values")

@@ -39,8 +39,8 @@ def measure_paper(simulated: bool, classes: int, seed: int, **recipe: Any) -> li
         *(_train(simulated, labels, rows, j, **recipe) for j in range(WHOLE + 1)),
         strict=True,
     )
-    trained = ["module 1", "module 2", "module 3", "whole image"]
-    of_bands = dict(zip(trained[:WHOLE], histories, strict=False))
+    trained = [*common.BAND_MODULES, "whole image"]
+    of_bands = dict(zip(common.BAND_MODULES, histories[:WHOLE], strict=True))
     answers = common.by_model(np.stack(outputs[:WHOLE]), of_bands)
     answers["whole image"] = outputs[WHOLE]
     cells = {
@@ -68,10 +68,10 @@ def measure_bands(simulated: bool, hidden: str, seed: int, **recipe: Any) -> lis
     precision = start_keras(seed)
     labels, rows = common.paper_images(simulated)[0].labels, _rows(simulated, seed)
     validation, found = rows[1], []
-    for module in range(WHOLE):
+    for module, name in enumerate(common.BAND_MODULES):
         top, _, outputs = _train(simulated, labels, rows, module, hidden, **recipe)
         scores = screening.scores(labels[validation], outputs[validation])
-        row = {"model": f"module {module + 1}", "precision": precision}
+        row = {"model": name, "precision": precision}
         row |= common.prefixed("validation", scores)  # type: ignore[arg-type]
         if hidden == "nothing":
             ill = validation[labels[validation] > 0]

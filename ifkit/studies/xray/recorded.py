@@ -25,10 +25,14 @@ class Answers(NamedTuple):
 def read_answers(name: str, **settings: Any) -> Answers:
     """Return the answers of the run of `xray-paper` or `xray-best` with these settings.
 
+    It is from the latest scoring, unless `scoring` is among them.
+
     >>> read_answers("xray-paper", classes=2, seed=1).outputs.shape
     (3, 300, 2)
+    >>> read_answers("xray-best", scoring=1, split="official", seed=0).outputs.shape
+    (4, 624, 2)
     """
-    record = read_record(name)
+    record = read_record(name, every_scoring="scoring" in settings)
     if unknown := {"outputs", *settings} - set(record):
         raise ValueError(
             f"the record {name} has no column {', '.join(sorted(unknown))}"

@@ -5,13 +5,14 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs
 from ifkit.studies.machine import start_keras
-from ifkit.studies.records import join_numbers
+from ifkit.studies.records import join_numbers, read_record
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import best, common
 
@@ -89,7 +90,7 @@ def shifted_split(simulated: bool) -> tuple[Radiographs, Radiographs, float]:
     )
 
 
-def view(chests: Radiographs, margin: float, equalise: bool) -> Radiographs:
+def cropped(chests: Radiographs, margin: float, equalise: bool) -> Radiographs:
     """Cut a share off each edge, and perhaps spread the grey values evenly."""
     side = chests.images.shape[1]
     kept = slice(round(margin * side), side - round(margin * side))
@@ -107,7 +108,6 @@ def measure(
     equalise: bool,
     zoom: float,
     mirror: float,
-    healthy_repeats: int,
     **recipe: Any,
 ) -> list[Row]:
     """Train briefly, and score the shifted validation patients."""
@@ -115,8 +115,9 @@ def measure(
     from ifkit import models
 
     training, validation, rim_auc = shifted_split(simulated)
-    training, validation = (view(x, margin, equalise) for x in (training, validation))
-    training = common.with_healthy_repeated(training, healthy_repeats)
+    training, validation = (
+        cropped(x, margin, equalise) for x in (training, validation)
+    )
     shape = {name: recipe.pop(name) for name in ("size", "cut", "fine_tune")}
     model = models.modular_inception(
         2,
@@ -126,16 +127,15 @@ def measure(
         whole_image=bands,
         **shape,
     )
-    history = models.train_modules(
-        model,
-        training.images,
-        training.labels,
-        (validation.images, validation.labels),
-        augmentation=replace(best.OFFICIAL.augmentation, zoom=zoom, mirror=mirror),
-        **recipe,
+    augmentation = replace(best.OFFICIAL.augmentation, zoom=zoom, mirror=mirror)
+    histories = common.train(
+        model, training, validation, augmentation=augmentation, **recipe
     )
     outputs = models.module_outputs(model, validation.images)
-    answers = common.by_model(outputs, common.by_module(history))
+    modules = dict(zip(histories, outputs, strict=True))
+    answers = {"integrated": common.integrated(modules, histories)}
+    if bands:
+        answers = modules | answers
     return [
         facts
         | {"model": name, "rim_auc": rim_auc}
@@ -145,8 +145,20 @@ def measure(
             "labels": join_numbers(validation.labels),
         }
         for name, answer in answers.items()
-        if name == "integrated" or (bands and name.startswith("module"))
     ]
+
+
+def read_trials() -> pd.DataFrame:
+    """Return the published record, with each run's name in the column `trial`.
+
+    >>> read_trials().query("zoom > 0").trial.tolist()
+    ['random zoom']
+    """
+    named = pd.DataFrame(
+        CONTROL | change | {"trial": name} for name, change in CHANGES.items()
+    )
+    record = read_record("xray-trials")
+    return record.merge(named, "left", list(CONTROL), validate="many_to_one")
 
 
 STUDIES = [
