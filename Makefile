@@ -1,11 +1,12 @@
-PYTHON ?= python3
-PEER_PYTHON ?= python3.12
 BIN := .venv/bin
 READY := .venv/.ready
-PYTEST := $(BIN)/pytest --numprocesses 2
-ON_ANY_BACKEND := $(addprefix tests/test_,layers.py models.py fuzzify_layer.py unets.py modular.py)
+# Yours if you have one, or else one that is installed here.
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+INSTALL := $(UV) pip install --quiet --compile-bytecode
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+ON_ANY_BACKEND := tests/layers tests/models
 
-.PHONY: book test test-site test-full bench lint lab fetch lock clean
+.PHONY: book test test-setups test-site test-full bench lint lab fetch lock clean
 
 book: $(READY)
 	$(BIN)/ifkit fetch inception
@@ -13,13 +14,16 @@ book: $(READY)
 
 test: lint
 	$(PYTEST)
+
+test-setups: $(READY)
 	KERAS_BACKEND=jax $(PYTEST) $(ON_ANY_BACKEND)
+	$(PYTEST) --dist load -m "setups and not slow"
 
 test-site: book
-	$(PYTEST) -m "site and not slow"
+	$(PYTEST) --dist load -m "site and not slow"
 
-test-full: test test-site .venv/.torch
-	$(PYTEST) -m slow
+test-full: test test-setups test-site .venv/.torch
+	$(PYTEST) --dist load -m slow
 	KERAS_BACKEND=torch $(PYTEST) $(ON_ANY_BACKEND)
 
 bench: $(READY) .venv/peers-pairs .venv/peers-clustering
@@ -30,33 +34,39 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Started in this folder, so that the chapters' links reach book/.
 lab: $(READY)
 	-$(BIN)/ifkit fetch --small
-	$(BIN)/jupyter-lab notebooks/01_tour.ipynb
+	$(BIN)/jupyter-lab --config book/lab/jupyter_lab_config.json
 
 fetch: $(READY)
 	$(BIN)/ifkit fetch
 
-# Needs uv. One set of versions serves every platform and both Pythons.
-lock:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-		--fork-strategy fewest --no-header --no-annotate --output-file requirements.txt
+# One set of versions serves every platform.
+lock: | $(UV)
+	$(UV) pip compile pyproject.toml --all-extras --universal --upgrade --quiet \
+		--python-version $$(cat .python-version) --fork-strategy fewest \
+		--no-header --no-annotate --output-file requirements.txt
 
 clean:
 	rm -rf _build
 
-$(READY): requirements.txt pyproject.toml book/extension/pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info[:2] in [(3, 11), (3, 12)] or sys.exit("The pinned versions need Python 3.11 or 3.12: try make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps -r requirements.txt
-	$(BIN)/pip install --quiet --no-deps -e . -e book/extension
+# From outside the checkout, where pyenv would insist on .python-version.
+.uv/bin/uv:
+	cd / && python3 -m venv "$(CURDIR)/.uv"
+	.uv/bin/pip install --quiet --constraint requirements.txt uv
+
+$(READY): .python-version requirements.txt pyproject.toml book/extension/pyproject.toml | $(UV)
+	$(UV) venv --quiet --allow-existing --seed .venv
+	$(INSTALL) --python .venv --no-deps -r requirements.txt -e . -e book/extension
 	touch $@
 
 # Apart from the rest, since on Linux it may bring several GB of CUDA with it.
 .venv/.torch: $(READY)
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(INSTALL) --python .venv --constraint requirements.txt torch
 	touch $@
 
-.venv/peers-%: benchmarks/peers-%.txt
-	$(PEER_PYTHON) -m venv --clear $@
-	$@/bin/pip install --quiet -r $< || { rm -r $@; exit 1; }
+# axisfuzzy and NumPy 1, which the other peers need, stop at Python 3.12.
+.venv/peers-%: benchmarks/peers-%.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python 3.12 $@
+	$(INSTALL) --python $@ -r $< || { rm -r $@; exit 1; }

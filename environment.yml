@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  - python=3.14  # TensorFlow has no build for 3.15
   - pip
   # From PyPI, whose TensorFlow is newer, at the versions that `make` installs.
   - pip:

@@ -3,10 +3,13 @@
 Importing this module also silences TensorFlow's start-up log, if that is yet to come.
 """
 
-from ifkit._base.extras import needs_extra
+import pkgutil
+from typing import TYPE_CHECKING, Any
 
-with needs_extra("data"):
-    from ifkit._base.logs import fast_convolutions, silence_tensorflow
+from ifkit._base.extras import needs_extra
+from ifkit._base.logs import fast_convolutions, silence_tensorflow
+
+if TYPE_CHECKING:
     from ifkit.course.assignments import assignment
     from ifkit.course.checks import check
     from ifkit.course.claims import Evidence, claim, weigh
@@ -25,5 +28,25 @@ __all__ = [
     "table",
     "weigh",
 ]
+
+# These load on first use, so that `ifkit notebooks` works with NumPy alone.
+_HOMES = {
+    "assignment": "assignments",
+    "check": "checks",
+    **dict.fromkeys(["Evidence", "claim", "weigh"], "claims"),
+    **dict.fromkeys(["percentages", "rounded", "say", "spread", "table"], "text"),
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    with needs_extra("data"):
+        return pkgutil.resolve_name(f"{__name__}.{_HOMES[name]}:{name}")
+
 
 silence_tensorflow()

@@ -4,6 +4,7 @@ import json
 import re
 from importlib.resources import files
 from pathlib import Path
+from string import Template
 from typing import Any
 
 from ifkit._base.files import replacing
@@ -13,8 +14,16 @@ Notebook = dict[str, Any]
 SOURCE = Path(str(files("ifkit.notebooks")))
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.M | re.S)
 BLANK = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
-# The book's other pages do not travel with the notebooks.
 PAGE_LINK = re.compile(r"\[([^\]]+)\]\(\.\./book/[^)]+\)")
+SETUP = Template("""\
+# Install ifkit if it is missing. TensorFlow needs Python 3.14, and no later.
+import importlib.util
+
+REPOSITORY = "$repository"
+if not importlib.util.find_spec("ifkit"):
+    address = REPOSITORY or input("The address of the book's git repository: ")
+    %pip install --quiet "ifkit[lab] @ git+{address}"\
+""")
 
 
 def book_notebooks() -> dict[str, Notebook]:
@@ -40,7 +49,9 @@ def write_notebooks(
         if path.is_symlink() or path.exists():
             kept.append(path)
             continue
-        edition = standalone(notebook if solutions else blanked(notebook), repository)
+        edition = standalone(notebook if solutions else blanked(notebook))
+        if repository:
+            edition = with_setup(edition, repository)
         with replacing(path) as draft:
             draft.write_text(to_json(edition), "utf-8")
         written.append(path)
@@ -61,21 +72,37 @@ def blanked(notebook: Notebook) -> Notebook:
     return notebook | {"cells": list(map(blank, notebook["cells"]))}
 
 
-def standalone(notebook: Notebook, repository: str) -> Notebook:
-    """Fit a notebook for life away from the book."""
+def standalone(notebook: Notebook) -> Notebook:
+    """Turn the links to the book's other pages, which stay behind, into plain text."""
+
+    def unlinked(cell: dict[str, Any]) -> dict[str, Any]:
+        source = PAGE_LINK.sub(r"\1", "".join(cell["source"]))
+        return cell | {"source": source.splitlines(keepends=True)}
+
+    return notebook | {"cells": list(map(unlinked, notebook["cells"]))}
+
+
+def with_setup(notebook: Notebook, repository: str) -> Notebook:
+    """Put a cell that installs ifkit before the first code cell.
+
+    If `repository` is empty, the cell asks the reader for the address.
+    """
     # The address goes into a line that a shell runs.
     if not re.fullmatch(r"([a-z+]+://[\w@:/.~+%-]+)?", repository):
         raise ValueError(
             f"a repository's address is like https://HOST/NAME: got {repository!r}"
         )
-
-    def fitted(cell: dict[str, Any]) -> dict[str, Any]:
-        source = PAGE_LINK.sub(r"\1", "".join(cell["source"]))
-        if tag(cell) == "setup":
-            source = source.replace('REPOSITORY = ""', f'REPOSITORY = "{repository}"')
-        return cell | {"source": source.splitlines(keepends=True)}
-
-    return notebook | {"cells": list(map(fitted, notebook["cells"]))}
+    setup = {
+        "cell_type": "code",
+        "execution_count": None,
+        "id": "setup",
+        "metadata": {"jupyter": {"source_hidden": True}, "tags": ["setup"]},
+        "outputs": [],
+        "source": SETUP.substitute(repository=repository).splitlines(keepends=True),
+    }
+    cells = notebook["cells"]
+    first = [cell["cell_type"] for cell in cells].index("code")
+    return notebook | {"cells": [*cells[:first], setup, *cells[first:]]}
 
 
 def tag(cell: dict[str, Any]) -> str | None:

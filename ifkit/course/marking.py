@@ -1,6 +1,5 @@
 """Mark a folder of returned notebooks with nbgrader, into one table."""
 
-import importlib.util
 import json
 import os
 import re
@@ -11,9 +10,12 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-import pandas as pd
-
+from ifkit._base.extras import needs_extra
 from ifkit.course.editions import Notebook, book_notebooks, tag, to_json
+
+with needs_extra("teach"):
+    import pandas as pd
+    from nbgrader.api import Gradebook
 
 SEED = re.compile(r"^[^#\n]*assignment\(\s*\d,\s*seed\s*=\s*(.+?)\s*\)\s*$", re.M)
 SETTINGS = "c.Execute.timeout = {seconds}\nc.Execute.interrupt_on_timeout = True\n"
@@ -28,8 +30,6 @@ def mark(folder: Path | str, seconds: int = 300) -> pd.DataFrame:
 
     The students' code runs with all your rights, so use an account with none to lose.
     """
-    if importlib.util.find_spec("nbgrader") is None:
-        raise ValueError("marking needs nbgrader: pip install nbgrader")
     root, book = Path(folder).expanduser(), book_notebooks()
     students = sorted(p for p in root.iterdir() if p.is_dir() and p.name[0] != ".")
     if not students or any(root.glob("*.ipynb")):
@@ -79,8 +79,6 @@ def _autograde(
     work: list[dict[str, Notebook]],
     seconds: int,
 ) -> list[dict[str, float]]:
-    from nbgrader.api import Gradebook
-
     def put(folder: str, notebooks: dict[str, Notebook]) -> None:
         for name, notebook in notebooks.items():
             # Widgets earn no points, and a large one can stall the runner.

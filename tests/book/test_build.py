@@ -67,20 +67,29 @@ def page(folder):
             "a widget failed",
         ),
         (FIGURE + "plots.draw(figure)", "", "no text alternative"),
+        (
+            "from ifkit.course import claim\n"
+            "claim('§1', 'It works.', '', '', holds=True, conclusive=False)",
+            "",
+            "needs to_settle",
+        ),
     ],
-    ids=["cell", "stderr", "reference", "widget", "figure"],
+    ids=["cell", "stderr", "reference", "widget", "figure", "claim"],
 )
+@pytest.mark.setups
 def test_a_fault_fails_the_build(book, code, prose, words):
     status, log = build(book, code, prose)
     assert status != 0
     assert words in log
 
 
+@pytest.mark.setups
 def test_a_broken_reference_fails_the_second_build_too(book):
     assert build(book, "1", "[gone](missing.ipynb)")[0] != 0
     assert build(book)[0] != 0
 
 
+@pytest.mark.setups
 def test_two_notebooks_run_at_once_and_one_that_fails_is_reported(book):
     # Each waits for the other's file, so they cannot pass one after the other.
     meet = (
@@ -105,6 +114,7 @@ def test_two_notebooks_run_at_once_and_one_that_fails_is_reported(book):
     assert "ZeroDivisionError" in log
 
 
+@pytest.mark.setups
 def test_no_page_goes_stale(book):
     code = (
         FIGURE
@@ -158,18 +168,15 @@ def test_the_address_comes_from_the_checkout(remote, expected, tmp_path, monkeyp
     assert address(tmp_path) == expected
 
 
+@pytest.mark.setups
 def test_launch_buttons_come_only_with_an_address(book, monkeypatch):
-    shutil.copy(ROOT / "notebooks/21_numbers.ipynb", book / "page.ipynb")
-    notebook = nbformat.read(book / "page.ipynb", 4)
-    notebook.cells = [notebook.cells[0], notebook.cells[2]]  # the title, and the setup
-    nbformat.write(notebook, book / "page.ipynb")
+    download = book / "_build/html/_sources/page.ipynb"
     monkeypatch.setenv("IFKIT_REPOSITORY", "")
-    assert build(book)[0] == 0
+    assert build(book, "1")[0] == 0
     assert "mybinder" not in page(book)
+    assert 'REPOSITORY = ""' in nbformat.read(download, 4).cells[1].source
     monkeypatch.setenv("IFKIT_REPOSITORY", "https://github.com/a/b")
     assert build(book)[0] == 0
     assert "mybinder.org/v2/gh/a/b/HEAD?urlpath=lab/tree/page.ipynb" in page(book)
-    assert "colab.research.google.com/github/a/b/blob/colab/page.ipynb" in page(book)
-    assert "github.com/a/b" in (book / "_build/html/_sources/page.ipynb").read_text(
-        "utf-8"
-    )
+    assert "colab" not in page(book).lower()
+    assert "github.com/a/b" in nbformat.read(download, 4).cells[1].source

@@ -7,7 +7,7 @@ import pytest
 
 from ifkit import IFP, plots
 from ifkit._base import logs
-from ifkit.course import check, text
+from ifkit.course import Evidence, check, text, weigh
 from ifkit.course.claims import Claim, Verdict, judge
 
 
@@ -44,6 +44,46 @@ def test_a_wrong_answer_gets_a_hint(answer, expected, words):
 )
 def test_verdicts(outcomes, verdict):
     assert judge(**outcomes) == verdict
+
+
+@pytest.mark.parametrize(
+    ("intervals", "verdict"),
+    [
+        ([(0.1, 3)], "reproduced"),
+        ([(0.1, 0.2)], "reproduced"),
+        ([(-3, -1)], "not reproduced"),
+        ([(-3, 0.9)], "not reproduced"),
+        ([(0, 0)], "not reproduced"),
+        ([(-0.1, 1)], "inconclusive at our scale"),
+        ([(0, 3)], "inconclusive at our scale"),
+        ([(1, 2), (0.1, 3)], "reproduced"),
+        ([(1, 2), (-1, 3)], "inconclusive at our scale"),
+        ([(1, 2), (-1, 3), (-1, 0.5)], "not reproduced"),
+    ],
+)
+def test_the_one_rule_reaches_each_outcome(intervals, verdict):
+    effects = [((low + high) / 2, low, high) for low, high in intervals]
+    assert judge(holds=weigh(*effects, smallest=1)) == verdict
+
+
+@pytest.mark.parametrize(
+    ("effects", "smallest"),
+    [
+        ([], 1),
+        ([(0, 1)], 1),
+        ([(0, 1, -1)], 1),
+        ([(0, np.nan, 1)], 1),
+        ([(0, 0, 0)], 0),
+    ],
+)
+def test_the_rule_refuses_what_is_no_interval(effects, smallest):
+    with pytest.raises(ValueError, match=r"effect|smallest"):
+        weigh(*effects, smallest=smallest)
+
+
+def test_evidence_is_never_taken_for_a_truth_value():
+    with pytest.raises(TypeError, match="three outcomes"):
+        bool(Evidence.RULED_OUT)
 
 
 def test_a_verdict_needs_a_real_outcome():

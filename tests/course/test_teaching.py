@@ -46,18 +46,19 @@ def test_the_student_s_edition_has_no_solution_and_loses_no_work(tmp_path, capsy
         main(["notebooks", str(tmp_path / "new"), "--repository", "https://x; rm y"])
 
 
-def test_each_notebook_opens_with_the_same_setup():
-    firsts = [
-        next(c for c in n["cells"] if c["cell_type"] == "code") for n in BOOK.values()
-    ]
+def test_only_an_edition_with_an_address_opens_with_a_setup_cell(tmp_path):
+    assert "setup" not in {tag(c) for one in BOOK.values() for c in one["cells"]}
+    main(["notebooks", str(tmp_path), "--repository", "https://host/x"])
+    notebooks = [nbformat.read(tmp_path / name, 4) for name in BOOK]
+    firsts = [next(c for c in n.cells if c.cell_type == "code") for n in notebooks]
     assert {tag(cell) for cell in firsts} == {"setup"}
-    assert len({"".join(cell["source"]) for cell in firsts}) == 1
+    assert len({cell.source for cell in firsts}) == 1
 
 
 @pytest.mark.parametrize("part", range(6))
 def test_an_assignment_s_solutions_pass_for_any_student_and_no_other(part, capsys):
     cells = BOOK[f"assignments/part_{part}.ipynb"]["cells"]
-    code = ["".join(c["source"]) for c in cells if c["cell_type"] == "code"][1:]
+    code = ["".join(c["source"]) for c in cells if c["cell_type"] == "code"]
     for seed in range(40):
         scope = {}
         exec("\n".join(code).replace("your name", f"Student {seed}"), scope)
@@ -72,6 +73,7 @@ def test_an_assignment_s_solutions_pass_for_any_student_and_no_other(part, capsy
             scope["task"].check(number, question.mistaken)
 
 
+@pytest.mark.setups
 def test_returned_notebooks_are_marked_into_one_table(tmp_path):
     main(["notebooks", str(tmp_path / "blank")])
     main(["notebooks", str(tmp_path / "solved"), "--solutions"])

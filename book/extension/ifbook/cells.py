@@ -51,18 +51,14 @@ def starter_code(cell: NotebookNode | None) -> str:
     return f"\n```python\n{blank}\n```"
 
 
-def style_cells(app: Sphinx, docname: str, source: list[str]) -> None:
-    if not str(app.env.doc2path(docname)).endswith(".ipynb"):
-        return
-    notebook = nbformat.reads(source[0], as_version=4)
+def styled(text: str) -> NotebookNode:
+    notebook = nbformat.reads(text, as_version=4)
     for cell, following in zip(
         notebook.cells, [*notebook.cells[1:], None], strict=True
     ):
         for tag in list(cell.metadata.get("tags", [])):
             if tag in BOXES:
                 cell.source = as_box(cell, tag, starter_code(following))
-            elif tag == "setup":
-                cell.metadata.tags.append("remove-cell")
             elif tag in FOLDS and cell.cell_type == "code":
                 fold, what = FOLDS[tag]
                 cell.metadata.tags.append(fold)
@@ -72,7 +68,12 @@ def style_cells(app: Sphinx, docname: str, source: list[str]) -> None:
                 }
         if cell.cell_type == "code":
             cell.source = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cell.source)
-    source[0] = nbformat.writes(notebook)
+    return notebook
+
+
+def style_cells(app: Sphinx, docname: str, source: list[str]) -> None:
+    if str(app.env.doc2path(docname)).endswith(".ipynb"):
+        source[0] = nbformat.writes(styled(source[0]))
 
 
 def setup(app: Sphinx) -> None:

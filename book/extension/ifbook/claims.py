@@ -42,6 +42,8 @@ def anchor(claim: Claim) -> str:
 
 def claim_node(fields: Any) -> nodes.Element:
     claim = Claim(**fields)
+    if claim.verdict == Verdict.INCONCLUSIVE and not claim.to_settle:
+        raise ExtensionError(f"{claim.place} is inconclusive, so it needs to_settle")
     html = f'<div id="{anchor(claim)}" class="claim">{claim.html()}</div>'
     return nodes.raw("", html, format="html", claim=dict(fields))
 

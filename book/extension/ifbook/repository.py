@@ -5,15 +5,12 @@ import os
 import re
 import subprocess
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from ifkit.course.editions import standalone, to_json
+from ifkit.course.editions import standalone, to_json, with_setup
 
-# Colab opens a notebook by itself, so its copies must carry the address.
-COLAB_BRANCH = "colab"
 ON_GITHUB = re.compile(
     r"(?:\w+://)?(?:[^@/]+@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
 )
@@ -42,18 +39,8 @@ def add_buttons(app: Sphinx, config: Config) -> None:
             "launch_buttons": {
                 "notebook_interface": "jupyterlab",
                 "binderhub_url": "https://mybinder.org",
-                "colab_url": "https://colab.research.google.com",
             },
         }
-
-
-def point_colab_at_its_branch(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
-) -> None:
-    for group in context.get("header_buttons", []):
-        for button in group.get("buttons", []):
-            if button.get("text") == "Colab":
-                button["url"] = button["url"].replace("/HEAD/", f"/{COLAB_BRANCH}/")
 
 
 def fit_downloads(app: Sphinx, error: Exception | None) -> None:
@@ -61,12 +48,10 @@ def fit_downloads(app: Sphinx, error: Exception | None) -> None:
     for path in Path(app.outdir).glob("_sources/**/*.ipynb"):
         source = Path(app.srcdir) / path.relative_to(Path(app.outdir) / "_sources")
         if source.exists():
-            path.write_text(
-                to_json(standalone(json.loads(source.read_bytes()), url)), "utf-8"
-            )
+            notebook = standalone(json.loads(source.read_bytes()))
+            path.write_text(to_json(with_setup(notebook, url)), "utf-8")
 
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", add_buttons, priority=400)
-    app.connect("html-page-context", point_colab_at_its_branch, priority=900)
     app.connect("build-finished", fit_downloads)

@@ -13,7 +13,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from ifbook.cells import style_cells
+from ifbook.cells import styled
 
 AT_ONCE = 2  # each may take 1.5 GB
 
@@ -25,9 +25,7 @@ def run_ahead(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     for page in pages:
         if (path := Path(env.doc2path(page))).suffix != ".ipynb":
             continue
-        source = [path.read_text("utf-8")]
-        style_cells(app, page, source)
-        notebook = nbformat.reads(source[0], 4)
+        notebook = styled(path.read_text("utf-8"))
         try:
             cache.match_cache_notebook(notebook)
         except KeyError:
