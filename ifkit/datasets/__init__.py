@@ -11,7 +11,7 @@ with needs_extra("data"):
     from ifkit.datasets.ibsr_volumes import ibsr
     from ifkit.datasets.kermany import chest_xray
     from ifkit.datasets.muscle import EMG, Recording, emg, motor_command, split
-    from ifkit.datasets.oasis_slices import oasis
+    from ifkit.datasets.oasis_slices import oasis, oasis_holdout
     from ifkit.datasets.phantom_brains import simulated_brains
     from ifkit.datasets.phantom_chests import simulated_chests
     from ifkit.datasets.rock import jrc
@@ -37,6 +37,7 @@ __all__ = [
     "jrc",
     "motor_command",
     "oasis",
+    "oasis_holdout",
     "radiograph_folder",
     "scan_folder",
     "simulated_brains",

@@ -1,6 +1,7 @@
 """Labelled brain scans, kept by subject."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,12 +33,16 @@ class Scan:
 
 @dataclass(frozen=True)
 class Brains:
-    """Scans to train on, scans of other subjects to score on, and their origin."""
+    """Scans to train on, scans of other subjects to score on, and their origin.
+
+    A data set with subjects to spare also has some for `validation`.
+    """
 
     training: list[Scan]
     unseen: list[Scan]
     real: bool
     source: str
+    validation: list[Scan] = field(default_factory=list)
 
     def outline(self, scan: Scan) -> NDArray[np.bool_]:
         """Return where the brain is in a scan, without a look at its labels.
@@ -45,14 +50,22 @@ class Brains:
         All OASIS subjects share one outline, which the training subjects give. In
         the other sets the skull is gone, and the brain is all that is not zero.
         """
-        first, *others = (one.labels > 0 for one in self.training)
-        shared = others and all(np.array_equal(first, other) for other in others)
-        return first if shared else scan.image > 0
+        shared = self._shared_outline
+        return scan.image > 0 if shared is None else shared.copy()
 
     def for_validation(self) -> Brains:
-        """Set every third training subject aside, to stand in for the unseen ones.
+        """Let the `validation` subjects stand in for the unseen ones.
 
+        If there are none, every third training subject is set aside for that.
         Settings are chosen on these, so that the real `unseen` stay unseen.
         """
+        if self.validation:
+            return replace(self, unseen=self.validation, validation=[])
         kept = [scan for i, scan in enumerate(self.training) if i % 3 != 2]
         return replace(self, training=kept, unseen=self.training[2::3])
+
+    @cached_property
+    def _shared_outline(self) -> NDArray[np.bool_] | None:
+        first, *others = (one.labels > 0 for one in self.training)
+        shared = others and all(np.array_equal(first, other) for other in others)
+        return first if shared else None

@@ -1,5 +1,6 @@
 """OASIS-1: axial slices of T1 scans, with automatic tissue labels."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ifkit.io import read_image
 
 SLICES = 32
 LAST_TRAINING_SUBJECT = "023"  # 22 subjects, which give the paper's 704 slices
+LAST_VALIDATION_SUBJECT = "440"
 
 
 def oasis(small: bool = False) -> Brains:
@@ -24,8 +26,7 @@ def oasis(small: bool = False) -> Brains:
     if folder is None:
         brains = simulated_brains()
         return replace(brains, source=f"{brains.source} (`ifkit fetch` gets OASIS)")
-    subjects = {file.split("_")[1] for file in downloads.registry("oasis", small)}
-    scans = [_read(folder, subject) for subject in sorted(subjects)]
+    scans = _scans(folder, downloads.registry("oasis", small))
     return Brains(
         [scan for scan in scans if scan.subject <= LAST_TRAINING_SUBJECT],
         [scan for scan in scans if scan.subject > LAST_TRAINING_SUBJECT],
@@ -33,6 +34,33 @@ def oasis(small: bool = False) -> Brains:
         source=f"real MRI slices of {len(scans)} subjects, from OASIS-1 "
         "(Marcus et al., 2007)",
     )
+
+
+def oasis_holdout() -> Brains:
+    """Load the 22 training subjects of `oasis`, with 52 others to score on.
+
+    Subjects 402 to 440 are the 35 for `validation`, and 441 to 457 are the 17
+    `unseen`. It needs `ifkit fetch oasis oasis_holdout`, and has no built-in sample.
+    """
+    first, folder = oasis(), downloads.locate("oasis_holdout")
+    if folder is None or not first.real:
+        raise FileNotFoundError(
+            f"these subjects are not in {downloads.data_folder()}: "
+            "run `ifkit fetch oasis oasis_holdout`"
+        )
+    scans = _scans(folder, downloads.registry("oasis_holdout"))
+    return Brains(
+        first.training,
+        [scan for scan in scans if scan.subject > LAST_VALIDATION_SUBJECT],
+        real=True,
+        source="OASIS-1 (Marcus et al., 2007)",
+        validation=[scan for scan in scans if scan.subject <= LAST_VALIDATION_SUBJECT],
+    )
+
+
+def _scans(folder: Path, files: Iterable[str]) -> list[Scan]:
+    subjects = {file.split("_")[1] for file in files}
+    return [_read(folder, subject) for subject in sorted(subjects)]
 
 
 def _read(folder: Path, subject: str) -> Scan:

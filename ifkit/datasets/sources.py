@@ -8,6 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 GITHUB = "https://raw.githubusercontent.com"
+OASIS = (
+    f"{GITHUB}/noam-mendelson/Demo-2/"
+    "b76200eb2e59e8e61381419565b47489e25542e1/keras_png_slices_data"
+)
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,9 @@ class Source:
     originals: tuple[str, str] | None = None  # the publisher's zip, and its SHA-256
 
     def url(self, file: str, their_folder: str | None = None) -> str:
-        folder, slash, name = file.rpartition("/")
+        folder, _, name = file.rpartition("/")
         folder = their_folder or self.folders.get(folder, folder)
-        return f"{self.address}/{folder}{slash}{name}"
+        return "/".join(filter(None, [self.address, folder, name]))
 
 
 # Pinned copies, which hold the very bytes that the book's records were made on.
@@ -32,14 +36,14 @@ SOURCES = {
         "4b5f4b5cc5e0d0ef0c782ea05f320162ee4535e3/SEMG_DB1/N_TXT"
     ),
     "oasis": Source(
-        f"{GITHUB}/noam-mendelson/Demo-2/"
-        "b76200eb2e59e8e61381419565b47489e25542e1/keras_png_slices_data",
+        OASIS,
         small="_0(0[1-6]|2[56])_",
         folders={
             "images": "keras_png_slices_train",
             "labels": "keras_png_slices_seg_train",
         },
     ),
+    "oasis_holdout": Source(OASIS, small="^$"),  # only the studies read it
     "chest_xray": Source(
         f"{GITHUB}/ArifHussainSun/pediatric-pneumonia-ai/"
         "64412c350724d5111df4da7bc6c1a940bd2f04d5/data",
