@@ -1,12 +1,13 @@
 """Is one network better than another, or was it the seed?"""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
-from ifkit._base.validation import count, finite
+from ifkit._base.validation import count, finite, positive
 
 
 class Difference(NamedTuple):
@@ -47,3 +48,19 @@ def paired_difference(
     t = stdtrit(n - 1, 1 - 0.025 / count("comparisons", comparisons))
     mean, reach = float(gains.mean()), float(t * gains.std(ddof=1) / np.sqrt(n))
     return Difference(mean, mean - reach, mean + reach)
+
+
+def seeds_needed(spread: float, smallest: float) -> int:
+    """Return how many seeds detect a gain of `smallest` four times out of five.
+
+    `spread` is the standard deviation of the paired differences, as a pilot study
+    gives it. With no true gain, as many seeds rule out `smallest` as often.
+
+    >>> seeds_needed(spread=0.0137, smallest=0.005)
+    61
+    """
+    positive("spread", spread)
+    positive("smallest", smallest)
+    z, power = ndtri(0.975), ndtri(0.8)
+    # The last term allows for Student's t being wider than the normal distribution.
+    return max(math.ceil(((z + power) * spread / smallest) ** 2 + z**2 / 2), 2)

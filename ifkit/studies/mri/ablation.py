@@ -1,4 +1,4 @@
-"""The paper's Tables I to IV, scored its way and on unseen subjects."""
+"""A first look at the paper's Tables I to IV, from three seeds."""
 
 import time
 from collections.abc import Sequence
@@ -12,14 +12,13 @@ from ifkit import metrics
 from ifkit.datasets import Scan
 from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
-from ifkit.studies.mri.common import CLASSES, DATASETS, SMALL, TOY
+from ifkit.studies.mri.common import CLASSES, DATASETS, NETWORKS, SMALL, TOY
 from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Study
 
 if TYPE_CHECKING:
     import keras
 
-NETWORKS = ("unet", "unet_plus_plus")
 CODES = [
     ("plain", 0.0),
     *(("sugeno", lam) for lam in (0.5, 0.9, 1.2, 2.0)),
@@ -30,20 +29,12 @@ CURVES = {"loss": "training_curve", "val_loss": "validation_curve"}
 PAPERS_BEST = {"oasis": ("sugeno", 2.0), "ibsr": ("yager", 0.4)}
 SHORT = SMALL | {"steps": 1600}
 PLATEAU = SMALL | {"steps": 40_000, "learning_rate": 0.002, "plateau": True}
-FULL = {
-    "width": 64,
-    "depth": 4,
-    "patch": 256,
-    "batch_size": 8,
-    "learning_rate": 0.0003,
-    "steps": 10_000,
-}
 
 
 def split_slices(scans: Sequence[Scan], seed: int) -> tuple[list[Scan], list[Scan]]:
     """Deal all slices 80 to 20 at random, so a subject lies on both sides."""
     sizes = [len(scan.image) for scan in scans]
-    held_out = np.random.default_rng(seed).permutation(sum(sizes)) >= 0.8 * sum(sizes)
+    held_out = common.held_out_slices(sum(sizes), seed)
     masks = np.split(held_out, np.cumsum(sizes)[:-1])
     training, test = (
         [
@@ -107,20 +98,24 @@ def _score(
     truth = np.concatenate([scan.labels for scan in test_slices])
     shares = np.concatenate([answer(scan) for scan in test_slices])
     labels = shares.argmax(axis=-1).astype(np.uint8)
-    predictions = [answer(scan).argmax(axis=-1).astype(np.uint8) for scan in unseen]
-    all_unseen = np.concatenate([scan.labels for scan in unseen])
+    held_out = metrics.confusion(truth, labels, CLASSES)
+    by_subject = [
+        metrics.confusion(scan.labels, answer(scan).argmax(axis=-1), CLASSES)
+        for scan in unseen
+    ]
+    # Pooled over the classes, Dice is the accuracy, and IoU follows from Dice.
+    accuracy = held_out.trace() / held_out.sum()
+    soft_dice = metrics.soft_dice(truth, shares, "pooled")
     return {
-        "slices_accuracy": metrics.accuracy(truth, labels, CLASSES, "pooled"),
-        "slices_dice": metrics.dice(truth, labels, CLASSES, "pooled"),
-        "slices_iou": metrics.iou(truth, labels, CLASSES, "pooled"),
-        "slices_soft_dice": metrics.soft_dice(truth, shares, "pooled"),
-        "slices_soft_iou": metrics.soft_iou(truth, shares, "pooled"),
-        "slices_tissue_dice": metrics.dice(truth, labels, CLASSES)[1:].mean(),
+        "slices_accuracy": accuracy,
+        "slices_dice": accuracy,
+        "slices_iou": common.iou_of(accuracy),
+        "slices_soft_dice": soft_dice,
+        "slices_soft_iou": common.iou_of(soft_dice),
+        "slices_tissue_dice": common.scores_of_confusions([held_out])["dice"],
         "slices_background": np.mean(truth == 0),
-        "pooled_dice": metrics.dice(
-            all_unseen, np.concatenate(predictions), CLASSES, "pooled"
-        ),
-        **common.tissue_scores(unseen, predictions),
+        "pooled_dice": np.sum(by_subject, axis=0).trace() / np.sum(by_subject),
+        **common.scores_of_confusions(by_subject),
     }
 
 
@@ -131,25 +126,22 @@ def _run(
     return names | {"code": code[0], "parameter": code[1], "seed": seed} | size
 
 
-def _grid(size: dict[str, Any]) -> list[dict[str, Any]]:
-    return [
-        _run(dataset, network, code, seed, size)
-        for dataset, seed, network, code in product(DATASETS, range(3), NETWORKS, CODES)
-    ]
-
-
 STUDIES = [
     Study(
         "mri-ablation",
-        "Tables I to IV: both U-Nets, plain and IFS, on OASIS and IBSR",
+        "the pilot of mri-inputs: ten inputs to both U-Nets, from three seeds",
         "oasis",
         measure,
-        runs=_grid(SHORT),
+        runs=[
+            _run(dataset, network, code, seed, SHORT)
+            for dataset, seed, network, code in product(
+                DATASETS, range(3), NETWORKS, CODES
+            )
+        ],
         toy_runs=[
             _run("oasis", "unet", CODES[-1], 0, TOY),
             _run("oasis", "unet_plus_plus", CODES[5], 0, TOY),
         ],
-        full_runs=_grid(FULL),
     ),
     Study(
         "mri-plateau",

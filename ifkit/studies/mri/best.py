@@ -13,7 +13,7 @@ from ifkit.studies.machine import start_keras
 from ifkit.studies.mri import common
 from ifkit.studies.mri.common import CLASSES, TOY
 from ifkit.studies.runner import Study
-from ifkit.volumes import EMPTY, prepare_oasis, standardize
+from ifkit.volumes import EMPTY
 
 if TYPE_CHECKING:
     import keras
@@ -68,9 +68,7 @@ def measure(
     def prepare(scan: Scan) -> NDArray:
         if not percentiles:
             return _by_maximum(scan.image)
-        if dataset == "oasis":
-            return prepare_oasis(scan.image, brains.outline(scan))
-        return standardize(scan.image)
+        return common.prepared(dataset, brains, scan)
 
     images, unseen = (list(map(prepare, s)) for s in (brains.training, brains.unseen))
     labels = [scan.labels for scan in brains.training]
