@@ -1,6 +1,7 @@
 """Intuitionistic fuzzy operators in NumPy, and Keras layers built from them."""
 
 import pkgutil
+import sys
 from typing import TYPE_CHECKING, Any
 
 from ifkit import estimates, metrics, modal
@@ -56,6 +57,10 @@ __all__ = [
 
 # These need more than NumPy, so they load on first use, as does each subpackage.
 _ESTIMATORS = {"IFCM": "fuzzy.cmeans:IFCM", "NCONN": "nconn.estimator:NCONN"}
+
+# Pickles of version 0.1 look in these modules for classes that the package holds.
+for _moved in ("bounds", "cmeans", "membership", "negation", "pairs"):
+    sys.modules[f"{__name__}.{_moved}"] = sys.modules[__name__]
 
 
 def __dir__() -> list[str]:

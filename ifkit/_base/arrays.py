@@ -1,5 +1,6 @@
 """What lets one formula serve NumPy arrays and Keras tensors alike."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,12 +13,13 @@ type Tensor = Any
 
 
 def namespace(x: Tensor) -> Any:
-    """Return `numpy` for plain numbers and arrays, and `keras.ops` for tensors."""
-    if isinstance(x, np.ndarray | np.generic | float | int | list | tuple):
+    """Return `keras.ops` for a tensor, and `numpy` for anything else."""
+    if isinstance(x, np.ndarray | np.generic | float) or "keras" not in sys.modules:
         return np
     import keras
 
-    return keras.ops
+    symbolic = isinstance(x, keras.KerasTensor | keras.Variable)
+    return keras.ops if symbolic or keras.ops.is_tensor(x) else np
 
 
 def first_index(bad: NDArray[np.bool_]) -> tuple[tuple[int, ...], str]:

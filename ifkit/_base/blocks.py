@@ -35,7 +35,7 @@ def each_number(
     # One allocation, which the system keeps for the next call; two it would give back.
     memory = np.empty((results, *together.shape))
     out = [memory[i, ...] for i in range(results)]
-    if together.size * cost < 2 * LEAST_SHARE:
+    if _threads(together.size * cost) == 1:
         kernel(*inputs, *out)
     elif all(x.size == together.size and x.flags.c_contiguous for x in inputs):
         each_row(kernel, [x.reshape(-1) for x in (*inputs, *out)], cost)
@@ -49,7 +49,7 @@ def each_row(
 ) -> None:
     """Run a kernel that treats each row by itself."""
     rows, size = len(arrays[0]), arrays[0].size
-    threads = max(min(int(size * cost / LEAST_SHARE), THREADS), 1)
+    threads = min(_threads(size * cost), THREADS)
     blocks = threads * max(math.ceil(size / threads / BLOCK), 1)
     step = max(math.ceil(rows / blocks), 1)
     starts = iter(range(0, rows, step))  # shared, so nobody waits for a busy core
@@ -66,6 +66,11 @@ def each_row(
     for helper in helpers:
         if not helper.cancel():
             helper.result()
+
+
+def _threads(sums: float) -> int:
+    """How many threads so much work could keep busy."""
+    return int(sums // LEAST_SHARE) or 1
 
 
 @cache

@@ -10,12 +10,25 @@ from ifkit._base.arrays import Floats, first_index
 
 def real(name: str, value: ArrayLike) -> Floats:
     """Return `value` as floats, which may share its memory."""
+    require_unmasked(name, value)
     try:
         if np.iscomplexobj(value):
             raise TypeError("got complex numbers")
         return np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold real numbers: {error}") from None
+
+
+def require_unmasked(name: str, value: object) -> None:
+    """Refuse masked values, which `np.asarray` would pass on as if they were data."""
+    is_list = isinstance(value, list | tuple) and np.ma.MaskedArray in map(type, value)
+    if is_list or isinstance(value, np.ma.MaskedArray):
+        masked = np.ma.getmaskarray(np.ma.asarray(value))
+        if masked.any():
+            raise ValueError(
+                f"{name} has a masked value{first_index(masked)[1]}: keep the others "
+                "with .compressed(), or replace it with .filled(value)"
+            )
 
 
 def finite(
@@ -46,6 +59,7 @@ def count(name: str, value: int) -> int:
 
 def class_labels(name: str, value: ArrayLike, n_classes: int) -> NDArray[np.integer]:
     """Return `value` as whole numbers from 0 to `n_classes` − 1."""
+    require_unmasked(name, value)
     labels = np.asarray(value)
     if labels.dtype.kind not in "iub":
         labels = finite(name, labels)

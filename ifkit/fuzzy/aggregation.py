@@ -8,7 +8,7 @@ from ifkit._base.arrays import Floats
 from ifkit._base.blocks import each_row
 from ifkit._base.validation import finite
 from ifkit.fuzzy.formulas import SLACK
-from ifkit.fuzzy.pairs import IFP, require_pairs
+from ifkit.fuzzy.pairs import IFP, require_pairs, unchecked_pairs
 
 
 def ifwa(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:
@@ -38,7 +38,7 @@ def ifwa(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:
     rows = [x.reshape(-1, len(shares)) for x in degrees]
     means = np.empty((2, len(rows[0])))
     each_row(kernel, [*rows, *means], cost=4)
-    return IFP._trusted(*means.reshape(2, *degrees[0].shape[:-1]))
+    return unchecked_pairs(*means.reshape(2, *degrees[0].shape[:-1]))
 
 
 def ifwg(a: IFP, weights: ArrayLike | None = None, axis: int = -1) -> IFP:

@@ -29,12 +29,13 @@ def fuzzify(
 
 def defuzzify(
     a: IFP,
-    membership: Membership = MinMax(0, 1),
+    membership: Membership,
     negation: Negation | None = None,
     side: str | None = None,
 ) -> Floats:
-    """Turn pairs back into measurements, by undoing `membership`.
+    """Turn pairs back into measurements, by undoing the `membership` that made them.
 
+    Pairs do not remember their units, so give `MinMax` its bounds here.
     Given the `negation` that made the pairs, ν votes too: the degree is the mean
     of μ and negation(ν). A membership with a peak needs a `side`, `"left"` or
     `"right"`. A degree that no finite measurement has raises `ValueError`.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ifkit._base.arrays import Floats, Tensor, namespace
+from ifkit._base.scaling import rescale
 from ifkit._base.validation import choose, finite, require_numbers
 
 
@@ -79,9 +80,8 @@ class MinMax(Membership):
             )
         if 0 in x.shape:
             return x
-        shifted = x - xp.min(x, axis=axes, keepdims=True)
-        span = xp.max(shifted, axis=axes, keepdims=True)
-        return shifted / xp.where(span > 0, span, xp.ones_like(span))
+        low = xp.min(x, axis=axes, keepdims=True)
+        return rescale(x, low, xp.max(x, axis=axes, keepdims=True) - low)
 
     def inverse(self, mu: Floats, side: str | None = None) -> Floats:
         if self.low is None or self.high is None:

@@ -13,10 +13,19 @@ class Negation(ABC):
     """A falling function on [0, 1], for arrays or tensors, that is its own inverse."""
 
     def __call__(self, mu: Tensor) -> Tensor:
-        return self._negate(finite("mu", mu, 0, 1) if namespace(mu) is np else mu)
+        mu = finite("mu", mu, 0, 1) if namespace(mu) is np else mu
+        return self.formula(mu, self.parameter)
 
+    @property
+    def parameter(self) -> float:
+        """Its one number: λ or α."""
+        (value,) = vars(self).values()
+        return value
+
+    @staticmethod
     @abstractmethod
-    def _negate(self, mu: Tensor) -> Tensor: ...
+    def formula(mu: Tensor, parameter: Tensor, /) -> Tensor:
+        """Return ν, for a parameter that may be a tensor."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +46,9 @@ class Sugeno(Negation):
                 "below that, mu + nu exceeds 1"
             )
 
-    def _negate(self, mu: Tensor) -> Tensor:
-        return sugeno(mu, self.lam)
+    @staticmethod
+    def formula(mu: Tensor, lam: Tensor, /) -> Tensor:
+        return (1 - mu) / (1 + lam * mu)
 
 
 @dataclass(frozen=True)
@@ -60,21 +70,12 @@ class Yager(Negation):
                 f"Yager's alpha (α) must be above 0 and at most 1, got {self.alpha:g}"
             )
 
-    def _negate(self, mu: Tensor) -> Tensor:
-        return yager(mu, self.alpha)
+    @staticmethod
+    def formula(mu: Tensor, alpha: Tensor, /) -> Tensor:
+        return _power(1 - _power(mu, alpha), 1 / alpha)
 
 
 NEGATIONS = {"sugeno": Sugeno, "yager": Yager}
-
-
-def sugeno(mu: Tensor, lam: Tensor) -> Tensor:
-    """Sugeno's formula, for a λ that may be a tensor."""
-    return (1 - mu) / (1 + lam * mu)
-
-
-def yager(mu: Tensor, alpha: Tensor) -> Tensor:
-    """Yager's formula, for an α that may be a tensor."""
-    return _power(1 - _power(mu, alpha), 1 / alpha)
 
 
 def _power(base: Tensor, exponent: Tensor) -> Tensor:

@@ -66,13 +66,6 @@ class IFP:
         self._mu, self._nu = mu, nu
 
     @classmethod
-    def _trusted(cls, mu: Floats, nu: Floats) -> IFP:
-        """Wrap degrees that are known to be valid."""
-        pairs = object.__new__(cls)
-        pairs._keep(mu, nu)
-        return pairs
-
-    @classmethod
     def from_array(cls, array: ArrayLike) -> IFP:
         """Read pairs from the last axis of an array of shape (..., 2)."""
         array = real("array", array)
@@ -86,7 +79,7 @@ class IFP:
         items = list(items)
         require_pairs(**{f"item {i}": item for i, item in enumerate(items)})
         mu, nu = [a.mu for a in items], [a.nu for a in items]
-        return cls._trusted(np.stack(mu, axis), np.stack(nu, axis))
+        return unchecked_pairs(np.stack(mu, axis), np.stack(nu, axis))
 
     def to_array(self) -> Floats:
         """Return an array of shape (..., 2), the form that the Keras layers take."""
@@ -129,7 +122,7 @@ class IFP:
 
     def reshape(self, *shape: Any) -> IFP:
         """Return the same pairs in another shape."""
-        return self._trusted(self._mu.reshape(*shape), self._nu.reshape(*shape))
+        return unchecked_pairs(self._mu.reshape(*shape), self._nu.reshape(*shape))
 
     def argsort(self, axis: int = -1) -> NDArray[np.intp]:
         """Return the indices that rank the pairs, worst first.
@@ -148,7 +141,7 @@ class IFP:
         raise TypeError("a pair is neither true nor false: combine pairs with & and |")
 
     def __getitem__(self, index: Any) -> IFP:
-        return self._trusted(self._mu[index], self._nu[index])
+        return unchecked_pairs(self._mu[index], self._nu[index])
 
     def __iter__(self) -> Iterator[IFP]:
         return (self[i] for i in range(len(self)))
@@ -159,10 +152,10 @@ class IFP:
         if type(self._mu) is type(other._mu) is _FLOAT:
             phi, psi = kernels.ON_NUMBERS[formula]
             mu, nu = phi(self._mu, other._mu), psi(self._nu, other._nu)
-            return self._trusted(*((mu, nu) if mu + nu <= 1 else _trim(mu, nu)))
+            return unchecked_pairs(*((mu, nu) if mu + nu <= 1 else _trim(mu, nu)))
         degrees = self._mu, self._nu, other._mu, other._nu
         mu, nu = each_number(kernels.ON_ARRAYS[formula], degrees, 2)
-        return self._trusted(mu, nu)
+        return unchecked_pairs(mu, nu)
 
     def __add__(self, other: IFP) -> IFP:
         return self._apply("strongly_optimistic", other)
@@ -187,10 +180,10 @@ class IFP:
         return ~(~self)._multiple(finite("the exponent", exponent, low=0))
 
     def _multiple(self, times: Floats) -> IFP:
-        return self._trusted(*_trim(1 - (1 - self._mu) ** times, self._nu**times))
+        return unchecked_pairs(*_trim(1 - (1 - self._mu) ** times, self._nu**times))
 
     def __invert__(self) -> IFP:
-        return self._trusted(self._nu, self._mu)
+        return unchecked_pairs(self._nu, self._mu)
 
     def __le__(self, other: IFP) -> NDArray[np.bool_]:
         if not isinstance(other, IFP):
@@ -211,6 +204,13 @@ class IFP:
     def __repr__(self) -> str:
         mu, nu = self._mu.round(DECIMALS), self._nu.round(DECIMALS)
         return format_together(mu, nu, "⟨{:.4g}, {:.4g}⟩".format)
+
+
+def unchecked_pairs(mu: Floats, nu: Floats) -> IFP:
+    """Wrap degrees that are known to be valid, with no check and no copy."""
+    pairs = object.__new__(IFP)
+    pairs._keep(mu, nu)
+    return pairs
 
 
 def _trim(mu: Floats, nu: Floats) -> tuple[Floats, Floats]:

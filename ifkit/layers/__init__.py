@@ -10,6 +10,7 @@ with needs_extra("networks"):
     from ifkit.layers.if_softmax import IFSoftmax
     from ifkit.layers.integration import IFIntegration
     from ifkit.layers.losses import HesitantLoss, SegmentationLoss, rmse
+    from ifkit.layers.metrics import PairMetric
     from ifkit.layers.skip import JoinSkips
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "IFSoftmax",
     "IntensityBands",
     "JoinSkips",
+    "PairMetric",
     "SegmentationLoss",
     "rmse",
 ]

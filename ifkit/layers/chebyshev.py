@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from ifkit._base.arrays import Tensor
 from ifkit._base.validation import count, positive
+from ifkit.layers.precision import FullPrecisionLayer
 from ifkit.nconn import Basis
 
 
 @keras.saving.register_keras_serializable(package="ifkit")
-class ChebyshevBasis(keras.layers.Layer):
+class ChebyshevBasis(FullPrecisionLayer):
     """qⱼ = Tⱼ₋₁(sigmoid(αx)): maps numbers (..., inputs) to (..., neurons).
 
     It is `ifkit.nconn.Basis` on tensors, and has no weights. Give `bounds`, the

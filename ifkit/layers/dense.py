@@ -14,6 +14,7 @@ from ifkit.fuzzy.formulas import FormulaLike, get_formula
 from ifkit.fuzzy.neurons import has_shortcut, summate
 from ifkit.fuzzy.pairs import IFP
 from ifkit.fuzzy.transfers import FIXED_TRANSFERS, learned_logits
+from ifkit.layers.precision import FullPrecisionLayer
 from ifkit.layers.synapse_loop import merge_input_by_input
 
 # The default formulas shrink a signal about sixfold a layer; this more than undoes it.
@@ -22,14 +23,14 @@ FEW_INPUTS = 8  # up to so many, all synapses at once are quicker than a loop
 
 
 @keras.saving.register_keras_serializable(package="ifkit")
-class IFDense(keras.layers.Layer):
+class IFDense(FullPrecisionLayer):
     """a = F(Σ(w ∘ p), b): maps pairs (..., inputs, 2) to pairs (..., units, 2).
 
     `synapse` (∘) and `summator` (Σ) are as in `ifkit.neuron`. `transfer` (F) is
     `"linear"`, the paper's `"f_sigm"`, or `"learned"`:
     softmax(gain · log(μ, ν, π) + shift), with a gain and a shift for each neuron
     and degree. Each weight is a softmax of three free numbers, so it is a valid
-    pair whatever the optimiser does.
+    pair whatever the optimiser does. `seed` fixes the first weights.
 
     Your own `(phi, psi)` must use arithmetic or `keras.ops`. To save the model,
     decorate both with `keras.saving.register_keras_serializable()`.
@@ -45,6 +46,7 @@ class IFDense(keras.layers.Layer):
         synapse: FormulaLike = "strongly_pessimistic",
         summator: FormulaLike = "average",
         transfer: str = "learned",
+        seed: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -53,18 +55,22 @@ class IFDense(keras.layers.Layer):
         self._merges = get_formula("summator", summator)
         choose("transfer", transfer, {**FIXED_TRANSFERS, "learned": learned_logits})
         self.synapse, self.summator, self.transfer = synapse, summator, transfer
+        self.seed = seed
 
     def build(self, input_shape: tuple[int | None, ...]) -> None:
         if len(input_shape) < 2 or input_shape[-1] != 2 or not input_shape[-2]:
             raise ValueError(
                 f"IFDense takes pairs of shape (..., inputs, 2), got "
-                f"{input_shape}: for one input, use pairs[:, None].to_array()"
+                f"{input_shape}: put Fuzzify(pairs=True) before it, or for one "
+                "input use pairs[:, None].to_array()"
             )
         inputs = input_shape[-2]
         self.input_spec = keras.InputSpec(min_ndim=2, axes={-2: inputs, -1: 2})
-        normal, shape = keras.initializers.RandomNormal, (self.units, 3)
-        self.kernel = self.add_weight((inputs, *shape), normal(0, 1), name="kernel")
-        self.bias = self.add_weight(shape, normal(0, 1), name="bias")
+        seeds = [None] * 2 if self.seed is None else [self.seed, self.seed + 1]
+        first, second = (keras.initializers.RandomNormal(0, 1, s) for s in seeds)
+        shape = self.units, 3
+        self.kernel = self.add_weight((inputs, *shape), first, name="kernel")
+        self.bias = self.add_weight(shape, second, name="bias")
         if self.transfer == "learned":
             self.gain = self.add_weight(shape, _alternating_gain, name="gain")
             self.shift = self.add_weight(shape, self._centring_shift, name="shift")
@@ -90,6 +96,7 @@ class IFDense(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         config = super().get_config() | {"units": self.units, "transfer": self.transfer}
+        config["seed"] = self.seed
         for role in ("synapse", "summator"):
             formula = getattr(self, role)
             formula = formula if isinstance(formula, str) else list(formula)

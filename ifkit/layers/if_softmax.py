@@ -6,15 +6,17 @@ import keras
 from keras import ops
 
 from ifkit._base.arrays import Tensor
+from ifkit.layers.precision import FullPrecisionLayer
 
 
 @keras.saving.register_keras_serializable(package="ifkit")
-class IFSoftmax(keras.layers.Layer):
+class IFSoftmax(FullPrecisionLayer):
     """Maps logits (..., classes + 1) to one pair a class, (..., classes, 2).
 
     A softmax shares one vote among the classes and a last, undecided choice.
     A class's share is its μ, the other classes' shares are its ν, and so the
-    undecided share is the π of every pair. Train it with `HesitantLoss`.
+    undecided share is the π of every pair. Train it with `HesitantLoss`, and
+    wrap each of Keras's metrics in a `PairMetric`.
 
     >>> import numpy as np
     >>> ops.convert_to_numpy(IFSoftmax()(np.log([[5.0, 3.0, 2.0]]))).round(3)

@@ -62,4 +62,9 @@ class HesitantLoss(keras.losses.Loss):
 
 
 def _one_hot(labels: Tensor, like: Tensor) -> Tensor:
+    """Take labels in each of Keras's forms: (...), (..., 1) or one-hot."""
+    if len(labels.shape) == len(like.shape):
+        if labels.shape[-1] != 1:
+            return ops.cast(labels, like.dtype)
+        labels = labels[..., 0]
     return ops.one_hot(ops.cast(labels, "int32"), like.shape[-1], dtype=like.dtype)

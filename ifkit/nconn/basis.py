@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit._base.arrays import Floats, Tensor, namespace
+from ifkit._base.scaling import rescale
 from ifkit._base.validation import count, finite, finite_together, positive
 from ifkit.fuzzy.membership import Sigmoid
 
@@ -66,7 +67,7 @@ class Basis:
         centre, radius = (xp.array(part, dtype=x.dtype) for part in self._scaling)
         # 2 · sigmoid(z) − 1 is tanh(z / 2).
         half = self.alpha / 2
-        return xp.tanh(half * (x - centre) / radius) / math.tanh(half)
+        return xp.tanh(half * rescale(x, centre, radius)) / math.tanh(half)
 
     def polynomials(self, squashed: Tensor) -> Tensor:
         """Return the neurons' outputs for X of shape (..., inputs)."""
@@ -117,4 +118,4 @@ def _centre_and_radius(
             "bounds must be (low, high) with low ≤ high, as two numbers or two for "
             f"each of {inputs} inputs: got {low} and {high}"
         )
-    return (low + high) / 2, np.where(high > low, (high - low) / 2, 1.0)
+    return (low + high) / 2, (high - low) / 2

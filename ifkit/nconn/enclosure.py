@@ -4,7 +4,9 @@ import numpy as np
 
 from ifkit._base.arrays import Floats
 from ifkit.nconn.basis import Basis
-from ifkit.nconn.least_squares import blocks
+from ifkit.nconn.guard import Guard
+from ifkit.nconn.least_squares import blocks, outputs_at_ends
+from ifkit.neutrosophic.intervals import hull
 
 # Nodes for each degree of the polynomial. The bounds are then 1 / cos(π/32) times
 # as wide as the sampled range: half a percent more.
@@ -12,7 +14,7 @@ NODES_PER_DEGREE = 16
 
 
 def enclose(
-    basis: Basis, weights: Floats, lower: Floats, upper: Floats
+    basis: Basis, weights: Floats, lower: Floats, upper: Floats, guard: Guard | None
 ) -> tuple[Floats, Floats]:
     """Bound the outputs for x in [lower, upper], each (samples, 1), and any I.
 
@@ -25,7 +27,8 @@ def enclose(
     count = NODES_PER_DEGREE * degree
     nodes = np.cos(np.pi * (np.arange(count) + 0.5) / count)
     widening = 1 / np.cos(np.pi * degree / (2 * count))
-    left, right = basis.squash(lower), basis.squash(upper)
+    edges = np.stack([lower, upper])
+    left, right = basis.squash(guard.inside(edges) if guard else edges)
     low, high = np.empty((2, len(lower), weights.shape[-1]))
     for rows in blocks(len(lower), count):
         at = (left[rows] + right[rows]) / 2 + (right[rows] - left[rows]) / 2 * nodes
@@ -33,6 +36,11 @@ def enclose(
         least, most = values.min(axis=2), values.max(axis=2)
         middle, radius = (least + most) / 2, (most - least) / 2 * widening
         low[rows], high[rows] = (middle - radius).min(0), (middle + radius).max(0)
+    if guard:  # it goes on in a straight line, whose extremes are at the edges
+        at_edges = [
+            outputs_at_ends(basis, np.stack([e, e]), weights, guard) for e in edges
+        ]
+        low, high = hull(guard.limit(low), guard.limit(high), *np.concatenate(at_edges))
     # Room for rounding: the recurrence errs by some d² units in its largest term.
     farthest = np.maximum(1, np.maximum(np.abs(left), np.abs(right)))
     size = basis.polynomials(farthest) @ np.abs(weights).max(axis=0)

@@ -1,6 +1,6 @@
 """The best output weights for a basis.
 
-Arrays here lead with an axis of two, for the two ends of I.
+Arrays here lead with an axis for the ends of I: two, or one for plain numbers.
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from scipy.linalg import solve_triangular
 
 from ifkit._base.arrays import Floats
 from ifkit.nconn.basis import Basis
+from ifkit.nconn.guard import Guard
 
 # Samples go through in blocks of about this many neuron outputs, which fit in cache.
 BLOCK = 2**15
@@ -26,11 +27,18 @@ def blocks(samples: int, neurons: int, at_least: int = 1) -> Iterator[slice]:
     return (slice(start, start + rows) for start in range(0, samples, rows))
 
 
-def outputs_at_ends(basis: Basis, x: Floats, weights: Floats) -> Floats:
-    """Map x (2, samples, inputs) to (2, samples, outputs), a block at a time."""
-    outputs = np.empty((2, x.shape[1], weights.shape[-1]))
+def outputs_at_ends(
+    basis: Basis, x: Floats, weights: Floats, guard: Guard | None = None
+) -> Floats:
+    """Map x (ends, samples, inputs) to (ends, samples, outputs), a block at a time."""
+    outputs = np.empty((*x.shape[:2], weights.shape[-1]))
     for rows in blocks(x.shape[1], len(basis)):
-        outputs[:, rows] = basis(x[:, rows]) @ weights
+        block = x[:, rows]
+        if guard is None:
+            outputs[:, rows] = basis(block) @ weights
+        else:
+            curve = basis(guard.inside(block)) @ weights
+            outputs[:, rows] = guard.limit(curve + guard.beyond(block))
     return outputs
 
 
@@ -43,7 +51,7 @@ class Triangle(NamedTuple):
 
 
 class Problem:
-    """Inputs (2, samples, inputs) and targets (2, samples, outputs), with a basis.
+    """Inputs (ends, samples, inputs), targets (ends, samples, outputs) and a basis.
 
     `compressed` holds a few rows with the same sum of squared errors as all the
     samples: the R of a QR factorisation. The normal equations would be quicker, but
@@ -77,7 +85,7 @@ class Problem:
         If several fit equally well, these use the earliest neurons. The smallest
         weights would instead let the curve sag towards zero between the samples.
         """
-        weights = np.zeros((2, len(self.basis), self.y.shape[-1]))
+        weights = np.zeros((len(self.x), len(self.basis), self.y.shape[-1]))
         for end, (kept, r, z) in zip(weights, self.triangles(), strict=True):
             end[kept] = solve_triangular(r, z)
         return weights
@@ -87,7 +95,7 @@ class Problem:
         return half_sum_of_squares(self._y - self._q @ weights)
 
     def _compress(self) -> Floats:
-        r = np.empty((2, 0, len(self.basis) + self.y.shape[-1]))
+        r = np.empty((len(self.x), 0, len(self.basis) + self.y.shape[-1]))
         for q, y in self:
             rows = np.concatenate([r, np.concatenate([q, y], axis=-1)], axis=1)
             r = np.asarray(np.linalg.qr(rows, mode="r"))

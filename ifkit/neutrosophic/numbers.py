@@ -63,6 +63,20 @@ class NsN:
         return cls._trusted(*_line_through(start, end, (low, high)), (low, high))
 
     @classmethod
+    def from_bounds(
+        cls, lower: ArrayLike, upper: ArrayLike, indeterminacy: Sequence[float] = (0, 1)
+    ) -> NsN:
+        """A plain interval, where nothing says which bound goes with which I.
+
+        >>> NsN.from_bounds(9.8, 10.2)
+        [9.8, 10.2]
+        """
+        lower, upper = finite_together(lower=lower, upper=upper)
+        intervals.refuse(lower > upper, (lower, upper), "{} has lower above upper")
+        bounds = np.array(lower), np.array(upper)
+        return cls._enclosing(bounds, _as_range(indeterminacy))
+
+    @classmethod
     def stack(cls, items: Iterable[NsN | ArrayLike], axis: int = 0) -> NsN:
         """Join numbers, or arrays of one shape, along a new axis.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-FORMAT = 1
+FORMAT = 2
 MEMBER = "ifkit.json"
 
 

@@ -92,7 +92,7 @@ def test_the_way_back(membership, side, x, negation):
 
 
 def test_nu_votes_when_the_negation_is_given():
-    assert defuzzify(IFP(0.4, 0.4), negation=Sugeno(0)) == pytest.approx(0.5)
+    assert defuzzify(IFP(0.4, 0.4), MinMax(0, 1), Sugeno(0)) == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize(

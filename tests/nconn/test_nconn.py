@@ -159,7 +159,7 @@ def test_the_leave_one_out_shortcut_equals_refitting():
         q, keep = basis(x[end])[:, :size], np.arange(10) != k
         miss = q[k] @ np.linalg.lstsq(q[keep], y[end, keep])[0] - y[end, k]
         expected[row, k] += miss.item() ** 2 / y.var()
-    assert leave_one_out_losses(Problem(basis, x, y), sizes) == pytest.approx(expected)
+    assert leave_one_out_losses(Problem(basis, x, y), sizes, np.arange(10)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("n", [40, 200, 2000, 20_000])
@@ -195,7 +195,7 @@ def test_intervals_in_give_intervals_out():
 
 def test_a_table_s_columns_must_keep_their_order():
     table = pd.DataFrame({"a": EVEN, "b": EVEN**2})
-    with pytest.raises(ValueError, match="must have the columns"):
+    with pytest.raises(ValueError, match="same order"):
         NCONN().fit(table, EVEN).predict(table[["b", "a"]])
 
 
@@ -308,10 +308,10 @@ def test_it_needs_no_keras():
         (lambda: NCONN(learning_rate=0.1).fit(X, Y), "set solver='delta'"),
         (lambda: NCONN().fit(X, Y[1:]), "got 101 and 100"),
         (lambda: NCONN().fit([], []), "one or more"),
-        (lambda: NCONN().fit([0, np.nan], [0, 1]), "x must be finite"),
+        (lambda: NCONN().fit([0, np.nan], [0, 1]), "X must be finite"),
         (lambda: NCONN().fit(X, Y.over((0, 2))), "two ranges of I"),
         (lambda: NCONN().fit(X, Y).predict(X.over((0, 2))), "two ranges of I"),
-        (lambda: NCONN().fit(X, Y).predict(np.ones((3, 2))), r"\(samples, 1\)"),
+        (lambda: NCONN().fit(X, Y).predict(np.ones((3, 2))), "expecting 1 features"),
         (lambda: NCONN().fit(X, Y).error(X, np.ones((101, 2))), "y must have shape"),
         (lambda: NCONN().fit(np.eye(2), [0, 1]).enclose(np.eye(2)), "one input"),
         (lambda: NCONN(64).fit(np.ones((3, 40)), [0, 1, 2]), "more than 5000 neurons"),

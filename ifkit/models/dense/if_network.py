@@ -4,23 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 import keras
+import numpy as np
 
 from ifkit.fuzzy.pairs import IFP, require_pairs
 from ifkit.layers import IFDense
 from ifkit.models.dense.training import as_batch, require_widths
 
 
-def ifdnn(widths: Sequence[int], **layer_options: Any) -> keras.Sequential:
+def ifdnn(
+    widths: Sequence[int], *, seed: int | None = None, **layer_options: Any
+) -> keras.Sequential:
     """Stack `IFDense` layers: `widths` counts the inputs, then each layer's neurons.
 
     `synapse`, `summator` and `transfer` go to every layer. The model maps
-    (batch, inputs, 2) to (batch, outputs, 2).
+    (batch, inputs, 2) to (batch, outputs, 2). `seed` fixes the first weights.
 
     >>> ifdnn([1, 8, 8, 8, 1]).output_shape
     (None, 1, 2)
     """
     inputs, *units = require_widths(widths)
-    layers = [IFDense(n, **layer_options) for n in units]
+    seeds: list[Any] = [None] * len(units)
+    if seed is not None:
+        seeds = np.random.default_rng(seed).integers(2**30, size=len(units)).tolist()
+    layers = [
+        IFDense(n, seed=s, **layer_options) for n, s in zip(units, seeds, strict=True)
+    ]
     return keras.Sequential([keras.Input((inputs, 2)), *layers])
 
 

@@ -7,12 +7,14 @@ import keras
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_random_state
 
 from ifkit._base.validation import count, finite, positive
 from ifkit.fuzzy.pairs import IFP, require_pairs
 from ifkit.layers import rmse
 from ifkit.models.training import (
     ROUNDS,
+    ProgressBar,
     free_compiled_steps,
     history_table,
     warmup_cosine_decay,
@@ -30,6 +32,7 @@ def train(
     batch_size: int = 64,
     learning_rate: float = 0.01,
     callbacks: Sequence[keras.callbacks.Callback] = (),
+    seed: int | None = None,
 ) -> pd.DataFrame:
     """Fit a model by Adam on the RMSE, and return the error after each round.
 
@@ -37,7 +40,8 @@ def train(
     of shape (samples, width), or (samples,) for a width of one. The learning rate
     warms up, then falls to zero. `steps` is rounded up to whole rounds, each of
     which sees every sample. With `validation=(x, y)`, the model ends on the round
-    that did best there. Seed it with `keras.utils.set_random_seed`.
+    that did best there. `callbacks` are Keras's, and each round is an epoch to them.
+    `seed` shuffles the samples; without it, `keras.utils.set_random_seed` decides.
 
     The result is indexed by step, with the columns `loss` and `val_loss`.
     """
@@ -60,8 +64,9 @@ def train(
     keep_best = keras.callbacks.EarlyStopping(
         patience=rounds, restore_best_weights=True
     )
+    bar = ProgressBar("training", rounds)
     # Shuffled, so that the samples which fill up the last batch are not the first few.
-    order = np.random.permutation(len(inputs))  # noqa: NPY002 (Keras seeds this one)
+    order = check_random_state(seed).permutation(len(inputs))
     rows = np.resize(order, per_round * batch_size)
     history = model.fit(
         inputs[rows],
@@ -70,7 +75,7 @@ def train(
         epochs=rounds,
         validation_data=held_out,
         validation_batch_size=4096,
-        callbacks=[*callbacks, keep_best] if held_out else list(callbacks),
+        callbacks=[*callbacks, bar, keep_best] if held_out else [*callbacks, bar],
         verbose=0,
     ).history
     free_compiled_steps(model)
