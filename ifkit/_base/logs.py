@@ -6,6 +6,8 @@ import os
 import sys
 from pathlib import Path
 
+from ifkit._base.extras import needs_extra
+
 ONEDNN = "TF_ENABLE_ONEDNN_OPTS"
 # Not the usual "0", so that a worker can tell our setting from the user's.
 OFF_FOR_SILENCE = "false"
@@ -42,7 +44,8 @@ def fast_convolutions() -> None:
     try:
         with Path(os.devnull).open("w") as nowhere:
             os.dup2(nowhere.fileno(), 2)
-        importlib.import_module("tensorflow")
+        with needs_extra("networks"):
+            importlib.import_module("tensorflow")
     finally:
         os.dup2(standard_error, 2)
         os.close(standard_error)

@@ -2,16 +2,21 @@
 
 import hashlib
 import os
+import posixpath
 import re
-import tempfile
+import zipfile
+from collections import Counter
+from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
-import pooch
 from tqdm.auto import tqdm
 
+from ifkit._base.files import exclusive, replacing, set_aside, sha256
+from ifkit._base.progress import progress
 from ifkit._base.validation import choose
+from ifkit.datasets import web
 from ifkit.datasets.sources import SOURCES, Source
 
 
@@ -24,7 +29,7 @@ def data_folder() -> Path:
 def registry(name: str, small: bool = False) -> dict[str, str]:
     """Return the SHA-256 of each file of a data set, or of its small part."""
     wanted = re.compile(SOURCES[name].small if small else "")
-    return {file: sha256 for file, sha256, *_ in _lines(name) if wanted.search(file)}
+    return {file: digest for file, digest, *_ in _lines(name) if wanted.search(file)}
 
 
 def checksum(name: str) -> str:
@@ -42,18 +47,33 @@ def locate(name: str, small: bool = False) -> Path | None:
     folder = data_folder() / name
     if not folder.exists():
         return None
-    for file, sha256 in registry(name, small).items():
-        if not _is_intact(path := folder / file, sha256):
+    for file, digest in registry(name, small).items():
+        if not _is_intact(path := folder / file, digest):
             raise ValueError(f"{path} is missing or changed: run `ifkit fetch {name}`")
     return folder
 
 
 def holds_another_copy(name: str) -> bool:
-    """Whether the set's folder has files of our names, and none with our bytes."""
+    """Whether the set's folder holds the publisher's originals in place of our copy.
+
+    It then has files of our names, and none with our bytes. Part of such a copy
+    raises a `ValueError`, since it can be neither used nor completed.
+    """
+    if not SOURCES[name].originals:
+        return False
     folder = data_folder() / name
-    listed = {folder / file: sha256 for file, sha256 in registry(name).items()}
-    intact = any(_is_intact(path, sha256) for path, sha256 in listed.items())
-    return not intact and any(map(Path.exists, listed))
+    listed = {folder / file: digest for file, digest in registry(name).items()}
+    intact = any(_is_intact(path, digest) for path, digest in listed.items())
+    if intact or not any(map(Path.exists, listed)):
+        return False
+    for (part, suffix), due in Counter((p.parent, p.suffix) for p in listed).items():
+        found = sum(path.stat().st_size > 0 for path in part.glob(f"[!.]*{suffix}"))
+        if found < due:
+            raise ValueError(
+                f"{folder} holds part of another copy, with {found} of {due} files "
+                f"in {part}: complete it, or move it away and run `ifkit fetch {name}`"
+            )
+    return True
 
 
 def fetch(name: str, mirror: str | None = None, small: bool = False) -> Path:
@@ -61,50 +81,42 @@ def fetch(name: str, mirror: str | None = None, small: bool = False) -> Path:
 
     `mirror` is an address that serves each file as `mirror/name/file`. `small`
     gets only what the chapters' live cells need. Files that are already right are
-    kept, so a second call goes on where the first stopped.
+    kept, so a second call goes on where the first stopped. A file with other bytes
+    under one of the set's names is renamed, and never overwritten.
     """
-    source = choose("data set", name, SOURCES)
-    folder = data_folder() / name
-    if source.originals and holds_another_copy(name):
-        return folder  # the originals, which reduced copies must not replace
-    theirs = {file: rest[0] for file, _, *rest in _lines(name) if rest and not mirror}
-    if mirror:
-        source = Source(f"{mirror.rstrip('/')}/{name}")
-    # The set takes its real name only when it is whole.
-    target = folder if folder.exists() else folder.with_suffix(".partial")
-    pooch.get_logger().setLevel("WARNING")  # or it prints a line for each file
-    for file, sha256 in tqdm(registry(name, small).items(), name, unit="file"):
-        path = target / file
-        try:
-            url = source.url(file, theirs.get(file))
-            pooch.retrieve(url, sha256, fname=path.name, path=path.parent)
-        except (OSError, ValueError) as error:
-            raise OSError(
-                f"could not get {file} from {source.address} into {target}: {error}\n"
-                f"Run `ifkit fetch {name}` again to go on, or give it a --mirror."
-            ) from error
-    return folder if target == folder else target.rename(folder)
+    choose("data set", name, SOURCES)
+    folder, wanted = data_folder() / name, registry(name, small)
+    # A full data folder may be read-only, so it is checked before it is locked.
+    if holds_another_copy(name) or not _lacking(folder, wanted):
+        return folder
+    with exclusive(folder):
+        # The set takes its real name only when it is whole.
+        target = folder if folder.exists() else folder.with_suffix(".partial")
+        lacking, urls = _lacking(target, wanted), _urls(name, mirror)
+        arriving = web.contents([(urls[file], wanted[file]) for file in lacking])
+        with closing(arriving):
+            for file in progress(lacking, name, "file", delay=0, leave=True):
+                _store(next(arriving), target / file)
+        return folder if target == folder else target.rename(folder)
 
 
 def fetch_originals(name: str) -> Path:
     """Download the publisher's zip of a data set, check it, and unpack it."""
     zips = {key: one.originals for key, one in SOURCES.items() if one.originals}
-    url, sha256 = choose("data set with originals", name, zips)
+    url, digest = choose("data set with originals", name, zips)
     folder = data_folder() / name
-    if folder.exists():
-        raise ValueError(f"{folder} is there already: move it away first")
-    pooch.get_logger().setLevel("WARNING")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
-        unzip = pooch.Unzip([name], extract_dir=draft)
-        try:
-            pooch.retrieve(url, sha256, "all.zip", draft, unzip, progressbar=True)
-        except (OSError, ValueError) as error:
-            raise OSError(
-                f"could not get {url}: {error}\n"
-                "Try again, or leave out --originals to get reduced copies."
-            ) from error
-        return (Path(draft) / name).rename(folder)
+    if holds_another_copy(name):
+        return folder
+    with exclusive(folder):
+        if folder.exists():
+            raise ValueError(f"{folder} is there already: move it away first")
+        with replacing(folder) as draft:
+            web.save(url, digest, packed := draft.with_suffix(".zip"))
+            with zipfile.ZipFile(packed) as archive:
+                for member in archive.namelist():
+                    if posixpath.normpath(member).startswith(f"{name}/"):
+                        archive.extract(member, draft.parent)
+    return folder
 
 
 def _lines(name: str) -> list[list[str]]:
@@ -113,5 +125,23 @@ def _lines(name: str) -> list[list[str]]:
     return [line.split() for line in text.splitlines()]
 
 
-def _is_intact(path: Path, sha256: str) -> bool:
-    return path.is_file() and pooch.file_hash(str(path)) == sha256
+def _urls(name: str, mirror: str | None) -> dict[str, str]:
+    if mirror:
+        source = Source(f"{mirror.rstrip('/')}/{name}")
+        return {file: source.url(file) for file in registry(name)}
+    return {file: SOURCES[name].url(file, *rest) for file, _, *rest in _lines(name)}
+
+
+def _lacking(folder: Path, wanted: dict[str, str]) -> list[str]:
+    return [file for file in wanted if not _is_intact(folder / file, wanted[file])]
+
+
+def _store(content: bytes, path: Path) -> None:
+    if path.exists(follow_symlinks=False):
+        tqdm.write(f"{path} had other bytes, and is kept as {set_aside(path).name}")
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def _is_intact(path: Path, digest: str) -> bool:
+    return path.is_file() and sha256(path) == digest

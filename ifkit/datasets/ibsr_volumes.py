@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import numpy as np
-import pooch
 
+from ifkit._base.files import sha256
 from ifkit.datasets import downloads
 from ifkit.datasets.brains import TISSUES, Brains, Scan
 from ifkit.io import read_labelled_volume
@@ -31,9 +31,7 @@ def ibsr(folder: Path | str | None = None) -> Brains:
 
 def checksum() -> str:
     """Return one short checksum for the copy in the data folder."""
-    hashes = [
-        pooch.file_hash(str(path)) for two in _find(None).values() for path in two
-    ]
+    hashes = [sha256(path) for two in _find(None).values() for path in two]
     return downloads.short_hash(hashes)
 
 
