@@ -1,41 +1,80 @@
-"""The `ifkit` command."""
+"""The `ifkit` command. Each subcommand imports what it needs, since extras vary."""
 
 import argparse
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from ifkit import __version__
+from ifkit._base.extras import MissingExtraError, needs_extra
+from ifkit._base.files import require_writable
 from ifkit._base.logs import silence_tensorflow
 from ifkit._base.validation import choose
-from ifkit.datasets import downloads
-from ifkit.io import write_table
-from ifkit.io.pretrained import inception_weights
-from ifkit.studies import STUDIES, records, run_study
 
-DOWNLOADS = dict.fromkeys([*downloads.SOURCES, "inception"])
+WEIGHTS = "inception"
 
 
 def fetch(arguments: argparse.Namespace) -> None:
-    names = arguments.names or list(DOWNLOADS)
+    from ifkit.datasets import downloads
+    from ifkit.datasets.sources import SOURCES
+    from ifkit.io.pretrained import inception_weights
+
+    known = dict.fromkeys([*SOURCES, WEIGHTS])
+    names = list(dict.fromkeys(arguments.names or known))
     for name in names:
-        choose("data set", name, DOWNLOADS)
+        choose("data set", name, known)
+    zipped = [name for name, source in SOURCES.items() if source.originals]
+    if arguments.originals and (arguments.mirror or arguments.small):
+        raise ValueError("--originals is one whole zip: leave out --mirror and --small")
+    if arguments.originals and set(zipped).isdisjoint(names):
+        raise ValueError(f"--originals is for {', '.join(zipped)}")
+    if arguments.mirror and WEIGHTS in names:
+        advice = f"set HF_ENDPOINT for a mirror of {WEIGHTS}, and fetch it by itself"
+        if arguments.names:
+            raise ValueError(f"--mirror serves data sets alone: {advice}")
+        names.remove(WEIGHTS)
+        print(f"{WEIGHTS}: left out; {advice}")
+
+    def get(name: str) -> Path:
+        if name == WEIGHTS:
+            return inception_weights().parent
+        if arguments.originals and name in zipped:
+            return downloads.fetch_originals(name)
+        return downloads.fetch(name, arguments.mirror, arguments.small)
+
+    failed = []
     for name in names:
-        if name == "inception":
-            folder = inception_weights().parent
-        elif arguments.originals:
-            folder = downloads.fetch_originals(name)
-        else:
-            folder = downloads.fetch(name, arguments.mirror, arguments.small)
-        print(f"{name}: ready in {folder}")
+        try:
+            print(f"{name}: ready in {get(name)}")
+        except (OSError, ValueError) as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            failed.append(name)
+    if failed:
+        raise OSError(
+            f"not ready: {', '.join(failed)}. The files that arrived are kept, "
+            "so running the command again goes on from there."
+        )
 
 
 def study(arguments: argparse.Namespace) -> None:
     silence_tensorflow()
-    chosen = choose("study", arguments.name, STUDIES)
-    names = "jobs", "toy", "fresh", "publish", "full", "cluster"
-    options = {name: getattr(arguments, name) for name in names}
-    rows = run_study(chosen, arguments.out, **options)
-    print(f"{chosen.name}: {rows.run.nunique()} runs, in {arguments.out}")
+    with needs_extra("cluster" if arguments.cluster else "networks"):
+        from ifkit.studies import STUDIES, records, run_study
+        from ifkit.studies.runner import plan
+        from ifkit.studies.variations import describe
+
+        chosen = choose("study", arguments.name, STUDIES)
+        which = {"toy": arguments.toy, "full": arguments.full}
+        which |= {"only": _by_name(arguments.only), "changes": _by_name(arguments.set)}
+        name, runs = plan(chosen, **which)
+        if arguments.list:
+            print(*map(describe, runs), sep="\n")
+            return
+        how = {k: vars(arguments)[k] for k in ("jobs", "fresh", "publish", "cluster")}
+        rows = run_study(chosen, arguments.out, **which, **how)
+    done = rows.run.nunique()
+    print(f"{name}: {done} run{'s' * (done != 1)}, in {arguments.out / name}.csv")
     if arguments.publish:
         print(f"published in {records.PUBLISHED}")
 
@@ -51,19 +90,30 @@ def notebooks(arguments: argparse.Namespace) -> None:
 
 
 def mark(arguments: argparse.Namespace) -> None:
-    from ifkit.course import marking
+    with needs_extra("teach"):
+        from ifkit.course import marking
+        from ifkit.io import write_table
 
-    if arguments.out.exists() or arguments.out.suffix.lower() != ".csv":
-        raise ValueError(f"--out must name a new .csv file, not {arguments.out}")
+    out = arguments.out.expanduser()
+    if out.exists() or out.suffix.lower() != ".csv":
+        raise ValueError(f"--out must name a new .csv file, not {out}")
+    require_writable(out)
     marks = marking.mark(arguments.folder, arguments.seconds)
-    write_table(marks, arguments.out)
-    print(f"marked {len(marks)} students, in {arguments.out}")
+    write_table(marks, out)
+    print(f"marked {len(marks)} students, in {out}")
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ifkit", description="The book's data, studies and notebooks."
-    )
+class Parser(argparse.ArgumentParser):
+    """A parser whose help may end in a list that is loaded only when asked for."""
+
+    listing: Callable[[], str] = staticmethod(str)
+
+    def format_help(self) -> str:
+        return super().format_help() + self.listing()
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="ifkit", description="The book's data, studies and notebooks.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -73,9 +123,9 @@ def build_parser() -> argparse.ArgumentParser:
         description="Download into the folder IFKIT_DATA, else the user's cache.",
     )
     command.set_defaults(action=fetch)
-    sets = ", ".join(DOWNLOADS)
+    command.listing = _list_downloads
     command.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"{sets}; all by default"
+        "names", nargs="*", metavar="NAME", help="of those below; all by default"
     )
     command.add_argument(
         "--small",
@@ -91,13 +141,9 @@ def build_parser() -> argparse.ArgumentParser:
         help="chest_xray at full size, in one download from its publisher (1.2 GB)",
     )
 
-    command = commands.add_parser(
-        "study",
-        help="run a long experiment, or resume it",
-        epilog="\n".join(f"{s.name:19}{s.summary}" for s in STUDIES.values()),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    command = commands.add_parser("study", help="run a long experiment, or resume it")
     command.set_defaults(action=study)
+    command.listing = _list_studies
     command.add_argument("name", metavar="NAME", help="one of the studies below")
     command.add_argument(
         "--out", type=Path, default=Path("results"), help="the record's folder"
@@ -108,6 +154,22 @@ def build_parser() -> argparse.ArgumentParser:
     )
     command.add_argument(
         "--full", action="store_true", help="at full size, for a cluster"
+    )
+    for option, effect in [
+        ("--only", "do just the runs with these settings"),
+        ("--set", "use values of your own, in a record NAME-own.csv"),
+    ]:
+        command.add_argument(
+            option,
+            nargs="+",
+            action="extend",
+            default=[],
+            type=_setting,
+            metavar="SETTING=VALUE",
+            help=effect,
+        )
+    command.add_argument(
+        "--list", action="store_true", help="print each run's settings, and do none"
     )
     command.add_argument(
         "--cluster", metavar="ADDRESS", help="a Dask scheduler to run on"
@@ -152,10 +214,45 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = build_parser()
-    arguments = parser.parse_args(argv)
     try:
+        arguments = parser.parse_args(argv)
         arguments.action(arguments)
-    except (OSError, ValueError) as error:
+    except MissingExtraError as error:
         parser.exit(1, f"ifkit: {error}\n")
-    except KeyboardInterrupt:
-        parser.exit(130, "\nifkit: stopped; the same command goes on from here\n")
+    except (OSError, ValueError, BrokenExecutor) as error:
+        parser.exit(1, _with_notes(f"ifkit: {error}", error))
+    except KeyboardInterrupt as error:
+        parser.exit(130, _with_notes("\nifkit: stopped", error))
+
+
+def _with_notes(message: str, error: BaseException) -> str:
+    return "".join(f"{line}\n" for line in [message, *getattr(error, "__notes__", [])])
+
+
+def _setting(word: str) -> tuple[str, str]:
+    name, equals, value = word.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write SETTING=VALUE, not {word!r}")
+    return name, value
+
+
+def _by_name(settings: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for name, value in settings:
+        values.setdefault(name, []).append(value)
+    return values
+
+
+def _list_downloads() -> str:
+    from ifkit.datasets.sources import SOURCES
+
+    return f"\ndownloads:\n  {', '.join([*SOURCES, WEIGHTS])}\n"
+
+
+def _list_studies() -> str:
+    with needs_extra("networks"):
+        from ifkit.studies import STUDIES
+
+    width = max(map(len, STUDIES)) + 2
+    lines = (f"  {name:{width}}{study.summary}\n" for name, study in STUDIES.items())
+    return "\nstudies:\n" + "".join(lines)

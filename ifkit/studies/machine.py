@@ -3,21 +3,30 @@
 import shutil
 import subprocess
 from functools import cache
+from typing import Any
 
 import cpuinfo
 
+from ifkit._base.extras import needs_extra
 from ifkit._base.logs import backend, fast_convolutions
 
 
 def start_keras(seed: int) -> str:
     """Clear and seed Keras, and return the precision in which it will compute."""
     fast_convolutions()
-    import keras
+    with needs_extra("networks"):
+        import keras
 
     keras.backend.clear_session()
     keras.utils.set_random_seed(seed)
     keras.config.set_dtype_policy(_precision())
     return _precision()
+
+
+@cache
+def processor() -> dict[str, Any]:
+    """Return what py-cpuinfo knows of the processor, which takes it a second."""
+    return cpuinfo.get_cpu_info()
 
 
 @cache
@@ -34,7 +43,7 @@ def gpus() -> list[str]:
 def _precision() -> str:
     """Use 16 bits where there are instructions for them: they save a third."""
     if backend() == "tensorflow":
-        flags = cpuinfo.get_cpu_info().get("flags", [])
+        flags = processor().get("flags", [])
         native = bool({"avx512_bf16", "amx_bf16"} & set(flags))
     else:
         native = bool(gpus())

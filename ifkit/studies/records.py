@@ -1,27 +1,24 @@
 """A study's record: a CSV file with one row for each run, or each model of a run."""
 
-import os
-import platform
+import codecs
+import io
+import re
 import shutil
-import subprocess
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
-from functools import cache
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-import cpuinfo
 import numpy as np
 import pandas as pd
+from tqdm.auto import tqdm
 
 from ifkit._base.arrays import Floats
-from ifkit._base.logs import backend
+from ifkit._base.files import reading, replacing, set_aside
 from ifkit._base.validation import choose
-from ifkit.studies import machine
 
-FORMAT = 1
+FORMAT = 2  # which adds the column `rows`, and ends each line with `format`
 PUBLISHED = Path(str(files("ifkit.data"))) / "results"
+HASH_DIGITS = 12
 
 
 def read_record(name: str, every_scoring: bool = False) -> pd.DataFrame:
@@ -32,7 +29,8 @@ def read_record(name: str, every_scoring: bool = False) -> pd.DataFrame:
     >>> sorted(set(read_record("ifdnn-map").transfer))
     ['f_sigm', 'learned', 'linear']
     """
-    record = read(choose("record", name, {p.stem: p for p in PUBLISHED.glob("*.csv")}))
+    published = {path.stem: path for path in sorted(PUBLISHED.glob("*.csv"))}
+    record = read(choose("record", name, published))
     if every_scoring:
         return record
     return record[record.scoring == record.scoring.max()].reset_index(drop=True)
@@ -40,28 +38,40 @@ def read_record(name: str, every_scoring: bool = False) -> pd.DataFrame:
 
 def read(path: Path) -> pd.DataFrame:
     """Read a record, or return an empty one if there is no file yet."""
-    if not path.exists():
-        return pd.DataFrame({"run": []}, dtype=str)
-    # A checksum can happen to look like a number.
-    record = pd.read_csv(path, dtype={"run": str, "data": str, "commit": str})
-    if "format" not in record or (record["format"] > FORMAT).any():
-        raise ValueError(f"{path} is not a study record that this ifkit can read")
+    record, finished = _parse(path)
+    if not finished.all():
+        raise ValueError(f"{path} is cut short or edited: some runs are not whole")
     return record
+
+
+def resume(path: Path) -> pd.DataFrame:
+    """Read a record's whole runs. If it has other rows, set a copy of it aside."""
+    record, finished = _parse(path)
+    if finished.all():
+        return record
+    copy = set_aside(path)
+    write(record[finished], path)
+    tqdm.write(f"Leaving out rows that are no whole run. They are kept in {copy}.")
+    return read(path)
+
+
+def add(rows: pd.DataFrame, path: Path) -> None:
+    """Add the rows of one run to whatever the record now holds."""
+    write(pd.concat([resume(path), rows.assign(rows=len(rows), format=FORMAT)]), path)
 
 
 def write(record: pd.DataFrame, path: Path) -> None:
     """Replace the file in one step, so that a kill never leaves half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".partial")
-    record.to_csv(draft, index=False, float_format="%.8g")
-    draft.replace(path)
+    columns = [*record.columns.drop("format"), "format"]
+    with replacing(path) as draft:
+        record[columns].to_csv(draft, index=False, float_format="%.8g")
 
 
 def keep_files(contents: Mapping[str, bytes], folder: Path) -> None:
     """Write the files that a run made, such as a trained model."""
     for name, content in contents.items():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        with replacing(folder / name) as draft:
+            draft.write_bytes(content)
 
 
 def publish(name: str, rows: pd.DataFrame, kept: Path) -> Path:
@@ -69,10 +79,12 @@ def publish(name: str, rows: pd.DataFrame, kept: Path) -> Path:
 
     The files of those runs, `kept` in a folder each, become the shipped models.
     """
-    for folder in filter(Path.exists, (kept / run for run in rows.run)):
-        shutil.copytree(folder, PUBLISHED.with_name("models"), dirs_exist_ok=True)
     path = PUBLISHED / f"{name}.csv"
     earlier = read(path)
+    for run in rows.run.unique():
+        for file in (kept / run).glob("*"):
+            with replacing(PUBLISHED.with_name("models") / file.name) as draft:
+                shutil.copyfile(file, draft)
     if earlier.empty:
         write(rows.assign(scoring=1), path)
     elif _stamps(rows) != _stamps(read_record(name)):
@@ -82,19 +94,14 @@ def publish(name: str, rows: pd.DataFrame, kept: Path) -> Path:
     return path
 
 
-@cache
-def provenance() -> dict[str, str | int]:
-    """Describe the code and the machine that are about to make rows."""
-    packages = ("ifkit", "keras", backend(), "numpy")
-    versions = [f"python {platform.python_version()}"]
-    versions += [f"{package} {version(package)}" for package in packages]
-    processor = cpuinfo.get_cpu_info().get("brand_raw", platform.machine())
-    return {
-        "commit": _commit(),
-        "versions": "; ".join(versions),
-        "hardware": "; ".join([processor, f"{os.cpu_count()} cores", *machine.gpus()]),
-        "format": FORMAT,
-    }
+def abbreviate(digest: str) -> str:
+    """Shorten a hash, but not to digits that a spreadsheet would round as a number.
+
+    >>> abbreviate("0123456789abcdef"), abbreviate("241000000e12345f00")
+    ('0123456789ab', '241000000e12345f')
+    """
+    number = re.match(r"(\d+(e\d*)?)?", digest)
+    return digest[: max(HASH_DIGITS, number.end() + 1 if number else 0)]
 
 
 def join_numbers(numbers: Iterable[float]) -> str:
@@ -108,27 +115,53 @@ def numbers(cell: str) -> Floats:
     >>> numbers("0.5 1e-05")
     array([5.e-01, 1.e-05])
     """
-    return np.array(cell.split(), dtype=float)
+    # In a column of lists of one number, pandas has read the cell as that number.
+    return np.array(str(cell).split(), dtype=float)
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+def _parse(path: Path) -> tuple[pd.DataFrame, pd.Series]:
+    """Return all of a file's rows, and which of them belong to a whole run."""
+    if not path.exists():
+        return pd.DataFrame({"run": []}, dtype=str), pd.Series(dtype=bool)
+    with reading(path, "a study record"):
+        text = _decode(path.read_bytes())
+        record = _table(text)
+    if not {"run", "format"} <= set(record) or (record["format"] > FORMAT).any():
+        raise ValueError(f"{path} is not a study record that this ifkit can read")
+    whole = record["format"].notna()
+    if not text.endswith("\n") and record.columns[-1] != "format":
+        whole.iloc[-1:] = False
+    run = [record[name] for name in ("run", "scoring") if name in record]
+    if "rows" in record:
+        size = whole.groupby(run, dropna=False).transform("size")
+        whole &= record.rows.isna() | (record.rows == size)
+    return record, whole.groupby(run, dropna=False).transform("all")
+
+
+def _decode(content: bytes) -> str:
+    try:
+        # An incremental decoder lets the last character be cut.
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
+    except UnicodeDecodeError:
+        return content.decode("cp1252")  # Excel's plain "CSV" on Windows
+
+
+def _table(text: str) -> pd.DataFrame:
+    """Parse a record as we wrote it, or as a spreadsheet saved it again."""
+    header = re.match(r'.*?\brun"?([;\t])', text)
+    if header:  # with these separators, a comma between digits is a decimal one
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    if text.count('"') % 2:  # cut inside a quoted cell
+        text += '"'
+    record = pd.read_csv(
+        io.StringIO(text),
+        sep=header[1] if header else ",",
+        dtype=dict.fromkeys(["run", "data", "commit"], str),
+    )
+    for name in record.columns.intersection(["rows", "format"]):
+        record[name] = pd.to_numeric(record[name], errors="coerce")
+    return record.dropna(how="all").reset_index(drop=True)
 
 
 def _stamps(rows: pd.DataFrame) -> set[tuple[str, str]]:
     return set(zip(rows.run, rows.finished, strict=True))
-
-
-def _commit() -> str:
-    checkout = Path(__file__).parents[2]
-    if not (checkout / ".git").exists():
-        return "installed"
-
-    def git(*words: str) -> str:
-        return subprocess.check_output(["git", *words], cwd=checkout, text=True).strip()
-
-    try:
-        changed = git("status", "--porcelain", "--untracked-files=no", "ifkit")
-        return git("rev-parse", "--short=12", "HEAD") + ("+changes" if changed else "")
-    except OSError, subprocess.CalledProcessError:
-        return "unknown"

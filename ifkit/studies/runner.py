@@ -3,8 +3,11 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,12 +15,14 @@ from typing import Any
 import pandas as pd
 from tqdm.auto import tqdm
 
+from ifkit._base.files import exclusive, set_aside
+from ifkit._base.progress import progress
 from ifkit._base.validation import count
 from ifkit.datasets import downloads, ibsr_volumes, kermany
-from ifkit.studies import records
+from ifkit.studies import provenance, records
+from ifkit.studies.variations import Settings, describe, select, vary
 from ifkit.studies.workers import in_fresh_workers, on_cluster
 
-Settings = Mapping[str, Any]
 Row = dict[str, Any]
 
 SIMULATED = "simulated"
@@ -55,6 +60,9 @@ def run_study(
     publish: bool = False,
     full: bool = False,
     cluster: str | None = None,
+    *,
+    only: Settings | None = None,
+    changes: Settings | None = None,
 ) -> pd.DataFrame:
     """Do the runs that `folder` does not hold yet, and return the study's rows.
 
@@ -62,46 +70,88 @@ def run_study(
     earlier file aside and starts again, as is due after a change to the code.
     Runs on a data set that is not there are left out, with a message. `cluster`
     is the address of a Dask scheduler, whose workers have ifkit and the data.
+
+    `only={"seed": 0}` keeps the runs with those settings, and then
+    `changes={"parameter": 5}` gives them values of your own. Either takes a list
+    for several values. Changed runs go to a record of their own, `NAME-own.csv`.
     """
     count("jobs", jobs)
-    name, runs = _size(study, toy, full, publish)
+    name, runs = plan(study, toy, full, only, changes)
+    path = Path(folder).expanduser() / f"{name}.csv"
+    if publish and toy:
+        raise ValueError("a toy run is on simulated data, and cannot be published")
+    if publish and (only or changes):
+        raise ValueError("chosen runs and settings of your own cannot be published")
+    if path.parent.resolve() == records.PUBLISHED.resolve():
+        raise ValueError(f"{path.parent} holds the book's records: choose another")
     wanted = _runs_with_data(study, runs, toy, needs_all=publish)
-    path = Path(folder) / f"{name}.csv"
-    if fresh and path.exists():
-        path.rename(path.with_suffix(f".{time.time_ns()}.csv"))
-    record = records.read(path)
-    saved = set(record.run)
-    tasks = [
-        partial(_run, study, toy, settings, data)
-        for key, (settings, data) in wanted.items()
-        if key not in saved
-    ]
-    finished = on_cluster(tasks, cluster) if cluster else in_fresh_workers(tasks, jobs)
-    done = len(wanted) - len(tasks)
-    for new in tqdm(finished, name, len(wanted), initial=done, unit="run"):
-        for row in new:
-            records.keep_files(row.pop("files", {}), Path(folder) / name / row["run"])
-            row["jobs"] = "cluster" if cluster else jobs
-        record = pd.concat([record, pd.DataFrame(new)])
-        records.write(record, path)
-    rows = records.read(path).set_index("run").loc[list(wanted)].reset_index()
-    if publish:
-        records.publish(name, rows, Path(folder) / name)
+    with ExitStack() as stack:
+        stack.enter_context(exclusive(path))
+        if publish:
+            stack.enter_context(exclusive(records.PUBLISHED / path.name))
+        if fresh:
+            for earlier in filter(Path.exists, [path, path.with_suffix("")]):
+                set_aside(earlier)
+        saved = _by_run(records.resume(path)).index
+        tasks = [
+            partial(_run, study, toy, settings, data)
+            for key, (settings, data) in wanted.items()
+            if key not in saved
+        ]
+        results = (
+            on_cluster(tasks, cluster) if cluster else in_fresh_workers(tasks, jobs)
+        )
+        shown = {"total": len(wanted), "initial": len(wanted) - len(tasks), "delay": 0}
+        with _saying_how_to_go_on(fresh), closing(results):
+            for new in progress(results, name, "run", leave=True, **shown):
+                _save(new, path, "cluster" if cluster else jobs)
+        rows = _by_run(records.read(path)).loc[list(wanted)].reset_index(drop=True)
+        if publish:
+            records.publish(name, rows, path.with_suffix(""))
     return rows
 
 
-def _size(
-    study: Study, toy: bool, full: bool, publish: bool
+def plan(
+    study: Study,
+    toy: bool = False,
+    full: bool = False,
+    only: Settings | None = None,
+    changes: Settings | None = None,
 ) -> tuple[str, Sequence[Settings]]:
+    """Return the record's name and each run's settings; see `run_study`."""
     if toy and full:
         raise ValueError("choose the toy size or the full size, not both")
-    if toy and publish:
-        raise ValueError("a toy run is on simulated data, and cannot be published")
     if full and not study.full_runs:
         raise ValueError(f"{study.name} has no larger size than its usual one")
+    name, runs = study.name, study.runs
     if toy:
-        return f"{study.name}-toy", study.toy_runs
-    return (f"{study.name}-full", study.full_runs) if full else (study.name, study.runs)
+        name, runs = f"{name}-toy", study.toy_runs
+    if full:
+        name, runs = f"{name}-full", study.full_runs
+    runs = select(runs, only or {})
+    return (f"{name}-own", vary(runs, changes)) if changes else (name, runs)
+
+
+@contextmanager
+def _saying_how_to_go_on(fresh: bool) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, BrokenExecutor, OSError) as error:
+        again = "the command without --fresh" if fresh else "the same command"
+        error.add_note(f"Any finished runs are saved, and {again} goes on from there.")
+        raise
+
+
+def _save(rows: list[Row], path: Path, jobs: int | str) -> None:
+    # The files go first, since the rows mark the run as finished.
+    for row in rows:
+        records.keep_files(row.pop("files", {}), path.with_suffix("") / row["run"])
+    records.add(pd.DataFrame(rows).assign(jobs=jobs), path)
+
+
+def _by_run(record: pd.DataFrame) -> pd.DataFrame:
+    """Index rows by the digits that a run's name has in every format of record."""
+    return record.set_index(record.run.str[: records.HASH_DIGITS].rename(None))
 
 
 def _runs_with_data(
@@ -118,7 +168,7 @@ def _runs_with_data(
     for name in absent:
         tqdm.write(f"Leaving out the runs on {name}. For them, {_how_to_get(name)}.")
     return {
-        _key(settings, checksum): (settings, checksum)
+        _key(settings, checksum)[: records.HASH_DIGITS]: (settings, checksum)
         for settings in runs
         if (checksum := data[study.dataset_of(settings)])
     }
@@ -142,7 +192,7 @@ def _how_to_get(dataset: str) -> str:
 
 def _key(settings: Settings, data: str) -> str:
     text = json.dumps([dict(settings), data], sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return records.abbreviate(hashlib.sha256(text.encode()).hexdigest())
 
 
 def _run(study: Study, toy: bool, settings: Settings, data: str) -> list[Row]:
@@ -152,21 +202,21 @@ def _run(study: Study, toy: bool, settings: Settings, data: str) -> list[Row]:
         raise ValueError(
             f"a worker lacks this copy of {dataset}: {_how_to_get(dataset)}"
         )
-    origin = records.provenance()
-    start = time.perf_counter()
-    scores = study.measure(toy, **settings)
-    stamp = {
+    commit, start = provenance.commit(), time.perf_counter()
+    try:
+        scores = study.measure(toy, **settings)
+    except (LookupError, TypeError, ValueError) as error:  # as a bad setting does
+        reason = f"{type(error).__name__}: {error}"
+        raise ValueError(f"the run {describe(settings)} failed: {reason}") from error
+    origin = {
         "seconds": round(time.perf_counter() - start, 2),
-        "finished": records.now(),
+        "finished": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "data": data,
+        "commit": commit,
+        "versions": provenance.versions(),
+        "hardware": provenance.hardware(),
     }
     return [
-        {
-            "run": _key(settings, data),
-            **settings,
-            **row,
-            **stamp,
-            "data": data,
-            **origin,
-        }
+        {"run": _key(settings, data), **settings, **row, **origin}
         for row in (scores if isinstance(scores, list) else [scores])
     ]

@@ -1,9 +1,18 @@
 """Spread a study's runs over this machine's cores, or over a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor
+from itertools import batched
+from multiprocessing.connection import Connection, wait
 
 import joblib
 from joblib.externals.loky import ProcessPoolExecutor, as_completed
+
+from ifkit._base.extras import needs_extra
 
 # TensorFlow can crash a process that has compiled some 150 models.
 RUNS_PER_WORKER = 25
@@ -15,29 +24,37 @@ THREAD_LIMITS = (
 )
 
 
-def in_fresh_workers[T](tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:
+def in_fresh_workers[T](tasks: Sequence[Callable[[], T]], jobs: int) -> Generator[T]:
     """Yield each task's result as it finishes, replacing the workers now and then.
 
     `joblib.Parallel` would run one job in this process, which cannot be replaced.
     """
-    batch = RUNS_PER_WORKER * jobs
     threads = dict.fromkeys(THREAD_LIMITS, str(max(joblib.cpu_count() // jobs, 1)))
-    for start in range(0, len(tasks), batch):
-        # The timeout makes orphans leave.
-        pool = ProcessPoolExecutor(jobs, timeout=30, env=threads)
-        try:
-            futures = [pool.submit(task) for task in tasks[start : start + batch]]
-            yield from (future.result() for future in as_completed(futures))
-        finally:
-            pool.shutdown(kill_workers=True)
+    for batch in batched(tasks, RUNS_PER_WORKER * jobs, strict=False):
+        # However this process ends, the system closes its end of the pipe.
+        workers_end, our_end = multiprocessing.Pipe(duplex=False)
+        pool = ProcessPoolExecutor(
+            min(jobs, len(batch)),
+            initializer=_end_with_the_command,
+            initargs=(workers_end,),
+            env=threads,
+        )
+        with workers_end, our_end:
+            try:
+                futures = [pool.submit(task) for task in batch]
+                yield from (future.result() for future in as_completed(futures))
+            except BrokenExecutor as error:
+                raise BrokenExecutor(
+                    "a worker died, which most often means that memory ran out"
+                ) from error
+            finally:
+                pool.shutdown(kill_workers=True)
 
 
-def on_cluster[T](tasks: Sequence[Callable[[], T]], address: str) -> Iterator[T]:
+def on_cluster[T](tasks: Sequence[Callable[[], T]], address: str) -> Generator[T]:
     """Yield each task's result as the cluster finishes it."""
-    try:
+    with needs_extra("cluster"):
         from distributed import Client
-    except ImportError:
-        raise ValueError("a cluster needs Dask: pip install distributed") from None
 
     with Client(address) as client, joblib.parallel_config("dask"):
         if any(threads > 1 for threads in client.nthreads().values()):
@@ -49,3 +66,13 @@ def on_cluster[T](tasks: Sequence[Callable[[], T]], address: str) -> Iterator[T]
             -1, return_as="generator_unordered", batch_size=1, pre_dispatch="all"
         )
         yield from parallel(joblib.delayed(task)() for task in tasks)
+
+
+def _end_with_the_command(pipe: Connection) -> None:
+    def watch() -> None:
+        wait([pipe])
+        os._exit(1)
+
+    # Ctrl-C reaches the workers too, but it is for the command to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
