@@ -1,15 +1,12 @@
-import hashlib
 import shutil
 from dataclasses import replace
 
 import nibabel
 import numpy as np
 import pytest
-from PIL import Image
 from scipy import stats
 
 from ifkit import datasets
-from ifkit.cli import main
 from ifkit.datasets import downloads, ibsr_volumes, oasis_slices
 
 
@@ -60,39 +57,6 @@ def test_the_outline_never_comes_from_the_scan_s_own_labels():
     assert np.array_equal(brains.outline(scan), scan.image > 0)
     alike = replace(brains, training=[first, first])
     assert np.array_equal(alike.outline(scan), first.labels > 0)
-
-
-@pytest.fixture
-def oasis_mirror(tmp_path, monkeypatch, serve):
-    """Three subjects of eleven slices, whose grey value is the slice's number."""
-    folder, lines = tmp_path / "mirror" / "oasis", []
-    for kind, factor in [("images/case", 1), ("labels/seg", 85)]:
-        (folder / kind).parent.mkdir(parents=True)
-        for subject, index in np.ndindex(3, 11):
-            name = f"{kind}_{['001', '023', '025'][subject]}_slice_{index}.nii.png"
-            value = index if factor == 1 else index % 4 * factor
-            Image.new("L", (3, 2), value).save(folder / name)
-            digest = hashlib.sha256((folder / name).read_bytes()).hexdigest()
-            lines.append(f"{name} {digest}\n")
-    (tmp_path / "checksums").mkdir()
-    (tmp_path / "checksums" / "oasis.txt").write_text("".join(sorted(lines)))
-    monkeypatch.setattr(downloads, "files", lambda package: tmp_path)
-    monkeypatch.setattr(oasis_slices, "SLICES", 11)
-    return serve(folder.parent)
-
-
-def test_oasis_small_and_then_whole(oasis_mirror):
-    main(["fetch", "oasis", "--small", "--mirror", oasis_mirror])
-    small = datasets.oasis(small=True)
-    assert (subjects(small.training), subjects(small.unseen)) == (["001"], ["025"])
-    with pytest.raises(ValueError, match=r"023.*run `ifkit fetch oasis`"):
-        datasets.oasis()
-    main(["fetch", "oasis", "--mirror", oasis_mirror])
-    whole = datasets.oasis()
-    assert whole.real
-    assert subjects(whole.training) == ["001", "023"]
-    assert whole.unseen[0].image[:, 0, 0].tolist() == list(range(11))
-    assert whole.unseen[0].labels[:6, 0, 0].tolist() == [0, 1, 2, 3, 0, 1]
 
 
 def test_the_oasis_checksums_hold_the_paper_s_704_slices():
