@@ -15,7 +15,8 @@ with needs_extra("data"):
     from ifkit.datasets.phantom_brains import simulated_brains
     from ifkit.datasets.phantom_chests import simulated_chests
     from ifkit.datasets.rock import jrc
-    from ifkit.datasets.scans import scan_folder
+    from ifkit.datasets.scans import MeasuredScan, ScanFolder, scan_folder
+    from ifkit.datasets.temperatures import Weather, weather
 
 __all__ = [
     "DIAGNOSES",
@@ -23,11 +24,14 @@ __all__ = [
     "TISSUES",
     "Brains",
     "Chests",
+    "MeasuredScan",
     "RadiographFolder",
     "Radiographs",
     "Recording",
     "Scan",
+    "ScanFolder",
     "Split",
+    "Weather",
     "chest_xray",
     "data_folder",
     "emg",
@@ -43,4 +47,5 @@ __all__ = [
     "simulated_brains",
     "simulated_chests",
     "split",
+    "weather",
 ]

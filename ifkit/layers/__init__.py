@@ -4,6 +4,7 @@ from ifkit._base.extras import needs_extra
 
 with needs_extra("networks"):
     from ifkit.layers.bands import IntensityBands
+    from ifkit.layers.card_holder import CardHolder
     from ifkit.layers.chebyshev import ChebyshevBasis
     from ifkit.layers.dense import IFDense
     from ifkit.layers.fuzzify import Fuzzify
@@ -14,6 +15,7 @@ with needs_extra("networks"):
     from ifkit.layers.skip import JoinSkips
 
 __all__ = [
+    "CardHolder",
     "ChebyshevBasis",
     "Fuzzify",
     "HesitantLoss",

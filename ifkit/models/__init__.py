@@ -11,17 +11,25 @@ with needs_extra("networks"):
     from ifkit.models.modular.inception import inception_v3
     from ifkit.models.modular.network import grad_cam, modular_inception, module_outputs
     from ifkit.models.modular.training import train_modules
-    from ifkit.models.segmentation.segmenter import segment, train_segmenter
+    from ifkit.models.segmentation.cards import read_card, write_card
+    from ifkit.models.segmentation.oasis import oasis_unet
+    from ifkit.models.segmentation.segmenter import segment
+    from ifkit.models.segmentation.training import train_segmenter
     from ifkit.models.segmentation.unets import unet, unet_plus_plus
     from ifkit.models.segmentation.volume_segmenter import (
-        oasis_unet,
+        Segmentation,
         segment_file,
+        segment_scan,
         segment_volume,
+    )
+    from ifkit.models.segmentation.volume_training import (
+        train_on_scans,
         train_on_volumes,
     )
 
 __all__ = [
     "IFEstimate",
+    "Segmentation",
     "alternating_ifdnn",
     "diagnose",
     "grad_cam",
@@ -32,13 +40,17 @@ __all__ = [
     "oasis_unet",
     "ordinary_network",
     "predict_pairs",
+    "read_card",
     "segment",
     "segment_file",
+    "segment_scan",
     "segment_volume",
     "train",
     "train_modules",
+    "train_on_scans",
     "train_on_volumes",
     "train_segmenter",
     "unet",
     "unet_plus_plus",
+    "write_card",
 ]

@@ -5,7 +5,7 @@ import pytest
 
 from ifkit import datasets, metrics, models, volumes
 from ifkit.datasets import Scan
-from ifkit.models.segmentation.volume_segmenter import SHIPPED
+from ifkit.models.segmentation.oasis import SHIPPED
 from ifkit.studies import STUDIES, read_record, run_study
 from ifkit.studies.mri import ablation, common, hesitation
 

@@ -5,7 +5,7 @@ from keras import layers
 
 from ifkit._base.arrays import Tensor
 from ifkit._base.validation import count
-from ifkit.layers import IFSoftmax, JoinSkips
+from ifkit.layers import CardHolder, IFSoftmax, JoinSkips
 
 MAX_CHANNELS = 8192  # at the bottom; the original U-Net has 1024
 
@@ -66,7 +66,8 @@ def _grid(
     if fuzzify is not None and not isinstance(fuzzify, keras.Layer):
         raise TypeError(f"fuzzify must be a layer, like Fuzzify(), got {fuzzify!r}")
     image = keras.Input((None, None, count("channels", channels)))
-    x = image if fuzzify is None else fuzzify(image)
+    x = CardHolder()(image)
+    x = x if fuzzify is None else fuzzify(x)
     levels: list[list[Tensor]] = []
     for level in range(depth + 1):
         if level:

@@ -1,143 +1,222 @@
-"""The book's best segmenter: a U-Net that sees neighbouring slices, from every side."""
+"""Run a trained U-Net on a prepared volume, on a raw scan, or from file to file."""
 
-import re
+import math
 from collections.abc import Sequence
-from importlib.resources import files
-from itertools import product
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit import io
-from ifkit._base.validation import finite
-from ifkit.layers import SegmentationLoss
+from ifkit.io.volumes import answer_paths, read_grid, read_mask
+from ifkit.models.segmentation import cards
 from ifkit.models.segmentation.segmenter import (
+    Box,
+    Callbacks,
+    Predict,
     all_background,
-    answers_in_pairs,
-    segment,
-    train_segmenter,
+    batches,
+    predicting,
 )
+from ifkit.models.segmentation.stacks import views_of
 from ifkit.volumes import (
     EMPTY,
+    Card,
     View,
     as_axial,
     bounding_box,
     from_axial,
-    require_standard,
-    standardize,
+    resample,
 )
+from ifkit.volumes.grids import Overlaps, require_size
+from ifkit.volumes.scaling import require_standard, scaling_of
 
 MARGIN = (8, 8, 8)
-SHIPPED = files("ifkit.data") / "models" / "oasis-unet.keras"
+# Numbers in the answer for one slab of a scan: the aim, and the most (1 GB).
+SLAB_VALUES, MAX_VALUES = 1 << 24, 1 << 28
+CALLS = {
+    "median": "volumes.standardize(volume)",
+    "black": "volumes.standardize(volume, from_black=True)",
+    "oasis": "volumes.prepare_oasis(volume, outline)",
+}
 
 
-def oasis_unet() -> keras.Model:
-    """Load the small U-Net that the study `mri-best` trained on OASIS.
+class Segmentation(NamedTuple):
+    """The `labels` on a scan's own grid, and its `hesitation` if the model has one."""
 
-    Run it as `segment_volume(model, volumes.prepare_oasis(image, outline))`. It was
-    trained on 32 axial slices through the middle of each brain, at 1 mm, and has
-    been scored on no other kind of real scan.
-
-    >>> oasis_unet().input_shape
-    (None, None, None, 8)
-    """
-    return keras.saving.load_model(str(SHIPPED))
-
-
-def train_on_volumes(
-    model: keras.Model,
-    volumes: Sequence[ArrayLike],
-    labels: Sequence[ArrayLike],
-    axes: Sequence[int] = (0,),
-    dice: float = 1.0,
-    jitter: float = 0.05,
-    **options: Any,
-) -> pd.DataFrame:
-    """Fit a U-Net to standardized volumes and their mirrors, sliced along `axes`.
-
-    The model takes the channels of a `volumes.View`: 8 for two neighbours a side.
-    `dice` weighs the Dice term, which a network in pairs does without. `jitter` is
-    the spread of the random contrast and brightness of each patch.
-    Other options go to `train_segmenter`.
-    """
-    if len(volumes) != len(labels):
-        raise ValueError(f"got {len(volumes)} volumes and {len(labels)} sets of labels")
-    finite("jitter", jitter, low=0)
-    views, truths = [], []
-    for volume, truth in zip(volumes, labels, strict=True):
-        for view in _views(model, require_standard(volume), axes):
-            views.append(view)
-            truths.append(view.turn(np.asarray(truth)))
-
-    def augment(patches: NDArray, rng: np.random.Generator) -> NDArray:
-        grey = patches[..., :-3]
-        gain, shift = rng.normal(0, jitter, (2, len(grey), 1, 1, 1)).astype(np.float32)
-        grey += (grey > EMPTY) * (2 * gain * grey + shift)
-        return patches
-
-    loss = None if answers_in_pairs(model) else SegmentationLoss(dice)
-    return train_segmenter(model, views, truths, loss=loss, augment=augment, **options)
+    labels: NDArray[np.unsignedinteger]
+    hesitation: NDArray[np.float32] | None
 
 
 def segment_volume(
-    model: keras.Model, volume: ArrayLike, axes: Sequence[int] = (0,)
+    model: keras.Model,
+    volume: ArrayLike,
+    axes: Sequence[int] | None = None,
+    *,
+    callbacks: Callbacks = (),
 ) -> NDArray[np.float32]:
     """Return probabilities (slices, height, width, classes) for a standardized volume.
 
-    They are the mean over the `axes` that the model was trained on, each seen
-    plain and mirrored. The empty frame around the head is class 0.
+    They are the mean over `axes`, by default those that the model was trained on,
+    each seen plain and mirrored. The empty frame around the head is class 0. The
+    volume must be scaled as in training, and have the same size of voxel;
+    `segment_scan` sees to both.
     """
-    standard = require_standard(volume)
-    views, head = _views(model, standard, axes), standard > EMPTY
-    mean = all_background(model, standard.shape)
-    mean[bounding_box(head, MARGIN)] = 0
-    for view in views:
-        box: Any = bounding_box(view.turn(head), MARGIN)
-        view.turn(mean)[box] += segment(model, view[box]) / len(views)
-    return mean
+    standard, card = require_standard(volume), cards.read_card(model)
+    views = _Views(model, standard, card.axes if axes is None else axes)
+    cards.require_trained(model)
+    card.require_familiar(standard)
+    given = scaling_of(standard)
+    wanted = card.scaling if cards.card_holder(model) else None  # else only assumed
+    if given and wanted and (given == "median") != (wanted == "median"):
+        raise ValueError(
+            f"the model was trained on {CALLS[wanted]}, and this volume comes from "
+            f"{CALLS[given]}"
+        )
+    everything = slice(0, len(standard))
+    with predicting(model, len(views.jobs(everything)), callbacks) as predict:
+        return views.mean(everything, predict)
+
+
+def segment_scan(
+    model: keras.Model,
+    image: ArrayLike,
+    voxel_mm: ArrayLike,
+    *,
+    head: ArrayLike | None = None,
+    callbacks: Callbacks = (),
+) -> Segmentation:
+    """Segment a raw axial scan, whose voxels have the sides `voxel_mm`, on its grid.
+
+    The scan is prepared as the model's card says: its head is found, unless the mask
+    `head` is given, then resampled to the model's size of voxel and scaled. The
+    answer is resampled back slab by slab, so that many classes need no more memory.
+    """
+    card = _usable_card(model)
+    standard, box, inner = card.prepare(image, voxel_mm, head)
+    card.require_familiar(standard)
+    views = _Views(model, standard, card.axes)
+    codes = np.array(card.codes or range(cards.count_classes(model)))
+    labels = np.zeros(np.shape(image), np.min_scalar_type(codes.max()))
+    pairs = cards.answers_in_pairs(model)
+    hesitation = np.zeros(labels.shape, np.float32) if pairs else None
+
+    shape = labels[box].shape
+    back = Overlaps.between(len(standard), shape[0])
+    pieces = _slabs(model, shape, standard.size, card.axes)
+    sources = [back.part(piece) for piece in pieces]
+    total = sum(len(views.jobs(rows)) for rows, _ in sources)
+    with predicting(model, total, callbacks) as predict:
+        for piece, (rows, overlaps) in zip(pieces, sources, strict=True):
+            mu = views.mean(rows, predict)[:, inner[1], inner[2]]
+            mu = overlaps.apply(mu[..., 0] if pairs else mu, axis=0)
+            for index, one in zip(piece, mu, strict=True):
+                shares = resample(one, shape[1:])
+                labels[box][index] = codes[shares.argmax(axis=-1)]
+                if hesitation is not None:
+                    hesitation[box][index] = np.clip(1 - shares.sum(axis=-1), 0, 1)
+    return Segmentation(labels, hesitation)
 
 
 def segment_file(
-    model: keras.Model, path: Path | str, folder: Path | str, overwrite: bool = False
+    model: keras.Model,
+    path: Path | str,
+    folder: Path | str,
+    overwrite: bool = False,
+    *,
+    mask: Path | str | None = None,
+    callbacks: Callbacks = (),
 ) -> dict[str, Path]:
     """Segment a volume's file into NIfTI files that overlay it; return their paths.
 
-    They are `NAME_segmentation.nii.gz` in `folder` and, if the network answers in
-    pairs, `NAME_hesitation.nii.gz`. The model must have been trained on axial slices
-    from `volumes.standardize`.
+    They are `NAME_segmentation.nii.gz` in `folder`, with the classes' names in its
+    header, and `NAME_hesitation.nii.gz` if the network answers in pairs. The work is
+    that of `segment_scan`, at the size of voxel that the file states. `mask` is a
+    file that marks the head, or the brain for a model that knows no skulls.
     """
-    stem = Path(re.sub(r"\.gz$", "", str(path), flags=re.I)).stem
-    kinds = ("segmentation", "hesitation")[: 1 + answers_in_pairs(model)]
-    saved = {
-        kind: Path(folder).expanduser() / f"{stem}_{kind}.nii.gz" for kind in kinds
-    }
-    if not overwrite and (taken := [p for p in saved.values() if p.exists()]):
-        raise FileExistsError(
-            f"{taken[0]} is there: choose another folder, or overwrite=True"
+    card, grid = _usable_card(model), read_grid(path)
+    require_size(grid.shape, str(path))
+    kinds = ("segmentation", "hesitation")[: 1 + cards.answers_in_pairs(model)]
+    saved = answer_paths(path, folder, kinds, overwrite)
+    head = None if mask is None else as_axial(read_mask(mask, path))
+    image = as_axial(np.asarray(io.read_volume(path).dataobj))
+    try:
+        found = segment_scan(
+            model, image, grid.axial_mm, head=head, callbacks=callbacks
         )
-    voxels = np.asarray(io.read_volume(path).dataobj)
-    answer = segment_volume(model, standardize(as_axial(voxels)))
-    shares = answer[..., 0] if answers_in_pairs(model) else answer
-    labels = shares.argmax(axis=-1).astype(np.min_scalar_type(shares.shape[-1]))
-    maps = {"segmentation": labels}
-    if answers_in_pairs(model):
-        maps["hesitation"] = np.clip(1 - shares.sum(axis=-1), 0, 1)
-    for kind, slices in maps.items():
-        io.write_volume(from_axial(slices), saved[kind], like=path)
+    except ValueError as error:
+        raise ValueError(f"cannot segment {path}: {error}") from error
+    names = dict(zip(card.codes or count(), card.classes or (), strict=False))
+    io.write_volume(from_axial(found.labels), saved["segmentation"], path, names)
+    if found.hesitation is not None:
+        io.write_volume(from_axial(found.hesitation), saved["hesitation"], path)
     return saved
 
 
-def _views(model: keras.Model, volume: NDArray, axes: Sequence[int]) -> list[View]:
-    reach, odd = divmod(model.input_shape[-1] - 4, 2)
-    if reach < 0 or odd:
+def _usable_card(model: keras.Model) -> Card:
+    cards.require_trained(model)
+    if (card := cards.read_card(model)).scaling is None:
         raise ValueError(
-            "the model must take a slice, its neighbours and three coordinates: "
-            f"4, 6, 8... channels, not {model.input_shape[-1]}"
+            "the model does not know how its scans were prepared: train it with "
+            "models.train_on_scans, or say how with models.write_card"
         )
-    if not len(axes) or not set(axes) <= {0, 1, 2}:
-        raise ValueError(f"axes must list some of 0, 1 and 2, got {axes}")
-    return [View(volume, a, reach, flip) for a, flip in product(axes, (False, True))]
+    return card
+
+
+def _slabs(
+    model: keras.Model, shape: tuple[int, ...], voxels: int, axes: Sequence[int]
+) -> list[NDArray]:
+    """Deal out a scan's slices into runs whose answers fit in memory."""
+    values = max(math.prod(shape), voxels) * math.prod(model.outputs[0].shape[3:])
+    number = min(math.ceil(values / SLAB_VALUES), shape[0]) if set(axes) == {0} else 1
+    if values / number > MAX_VALUES:
+        raise ValueError(
+            f"the answer would hold {values // number:,} numbers at once, over the "
+            f"limit of {MAX_VALUES:,}: a model with axes=(0,) works slab by slab"
+        )
+    return np.array_split(np.arange(shape[0]), number)
+
+
+class _Views:
+    """A model's mean answer over all its views of a volume, for a run of slices.
+
+    A view along axis 1 or 2 crosses every slice, so with one the run must be all.
+    """
+
+    def __init__(
+        self, model: keras.Model, standard: NDArray, axes: Sequence[int]
+    ) -> None:
+        self.model, self.shape, head = model, standard.shape, standard > EMPTY
+        self.box = bounding_box(head, MARGIN)
+        self.views = [
+            (view, bounding_box(view.turn(head), MARGIN))
+            for view in views_of(model, standard, axes)
+        ]
+
+    def jobs(self, rows: slice) -> list[tuple[View, Any]]:
+        """Return each view with each of its batches in these slices."""
+        return [
+            (view, batch)
+            for view, box in self.views
+            for batch in batches(box if view.axis else _within(box, rows))
+        ]
+
+    def mean(self, rows: slice, predict: Predict) -> NDArray[np.float32]:
+        mean = all_background(self.model, (rows.stop - rows.start, *self.shape[1:]))
+        mean[_counted_from(rows, _within(self.box, rows))] = 0
+        for view, box in self.jobs(rows):
+            share = predict(view[box]) / len(self.views)
+            view.turn(mean)[_counted_from(rows, box)] += share
+        return mean
+
+
+def _within(box: Box, rows: slice) -> Box:
+    start = max(box[0].start, rows.start)
+    return slice(start, max(min(box[0].stop, rows.stop), start)), *box[1:]
+
+
+def _counted_from(rows: slice, box: Box) -> Box:
+    return slice(box[0].start - rows.start, box[0].stop - rows.start), *box[1:]

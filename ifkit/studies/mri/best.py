@@ -100,10 +100,12 @@ def _in_float32(trained: keras.Model, shape: dict[str, Any]) -> bytes:
     import keras
 
     from ifkit import models
+    from ifkit.models.segmentation.oasis import OASIS_CARD
 
     keras.config.set_dtype_policy("float32")
     model = models.unet(CLASSES, **shape)
     model.set_weights(trained.get_weights())
+    models.write_card(model, OASIS_CARD)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model.keras"
         model.save(path)

@@ -49,7 +49,7 @@ def scaled(brains: Brains) -> Brains:
 def prepared(dataset: str, brains: Brains, scan: Scan) -> NDArray:
     """Standardize a whole scan, as the best segmenter takes it."""
     if dataset == "ibsr":
-        return standardize(scan.image)
+        return standardize(scan.image, head=scan.image != 0)
     return prepare_oasis(scan.image, brains.outline(scan))
 
 
