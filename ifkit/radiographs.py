@@ -1,7 +1,9 @@
 """Radiographs as a network takes them: one size, in bands of grey, and varied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,31 +15,68 @@ from ifkit._base.validation import choose, count, finite, require_numbers
 with needs_extra("data"):
     from PIL import Image, ImageFilter
 
+    from ifkit._base.progress import progress
+    from ifkit.io.images import read_image
+
+type Images = Iterable[ArrayLike | Path | str]
+
 SIZE = 299
 EDGES = (87, 168)
 WHITE = 255
+# Whole numbers that stay below this may be of 10, 12 or 14 bits as well as of 16.
+SURELY_16_BITS = 2**14
 
 
-def prepare(images: Iterable[ArrayLike], size: int = SIZE) -> NDArray[np.uint8]:
+def prepare(
+    images: Images, size: int = SIZE, *, bits: int | None = None
+) -> NDArray[np.uint8]:
     """Return grey images of any sizes as one 8-bit stack (images, size, size).
 
-    Whole numbers keep their top 8 bits, of the 8, 10, 12, 14 or 16 that their largest
-    needs, and floats from 0 to 1 are scaled by 255. So one picture gives the same bands
-    at any depth. Any other image is stretched, from its darkest pixel to its brightest.
+    Each image is an array, or the path of a file for `io.read_image`. Its grey scale
+    never depends on the other images:
+
+    - 8-bit values stay as they are, and floats from 0 to 1 are scaled by 255.
+    - Deeper whole numbers keep the top 8 of their `bits`. Without `bits` they have 16,
+      but an image that stays in the darkest quarter of that range is refused, since it
+      may as well be a 12-bit picture in a 16-bit file.
+    - Any other image has no scale, and is stretched from its darkest pixel to its
+      brightest.
 
     >>> prepare([np.eye(40), np.zeros((500, 400), np.uint8)]).shape
     (2, 299, 299)
+    >>> prepare([[[0, 2048], [1024, 4095]]], size=2, bits=12).tolist()
+    [[[0, 128], [64, 255]]]
     """
-    shape = (count("size", size), size)
-    if isinstance(images, np.ndarray) and images.shape[3:] == (1,):
-        images = images[..., 0]
-    stack = [
-        np.asarray(_picture(image, index).resize(shape, Image.Resampling.BICUBIC))
-        for index, image in enumerate(images)
-    ]
-    if not stack:
+    images, shape = each_image(images), (count("size", size), size)
+    # With a length of -1, NumPy asks for a first image even if there is none.
+    length = (len(images) or -1) if isinstance(images, Sized) else -1
+    return _stack(prepare_each(images, size, bits), shape, length)
+
+
+def prepare_each(images: Images, size: int, bits: int | None) -> Iterator[NDArray]:
+    """Prepare one image at a time, for jobs that need not hold them all."""
+    bits, index = check_bits(bits), None
+    for index, image in enumerate(progress(each_image(images), "Images", "image")):
+        picture = _picture(image, index, bits)
+        yield np.asarray(picture.resize((size, size), Image.Resampling.BICUBIC))
+    if index is None:
         raise ValueError("there are no images")
-    return np.stack(stack)
+
+
+def each_image(images: Images | Path) -> Images:
+    """Take one path as a list of one, and drop a stack's last axis of one channel."""
+    if isinstance(images, str | PathLike):
+        return [images]
+    if isinstance(images, np.ndarray) and images.shape[3:] == (1,):
+        return images[..., 0]
+    return images
+
+
+def check_bits(bits: int | None) -> int | None:
+    """Return the depth of images that do not state theirs, if it is a possible one."""
+    if bits is not None and count("bits", bits) not in range(8, 17):
+        raise ValueError(f"bits must be from 8 to 16, got {bits}")
+    return None if bits is None else int(bits)
 
 
 def bands(
@@ -126,7 +165,8 @@ class Augmentation:
                 "images must be an 8-bit stack, as `prepare` makes: got "
                 f"{images.dtype} of shape {images.shape}"
             )
-        return np.stack([self._relit(self._moved(image, rng), rng) for image in images])
+        changed = (self._relit(self._moved(image, rng), rng) for image in images)
+        return _stack(changed, images.shape[1:], len(images))
 
     def _moved(self, image: NDArray, rng: np.random.Generator) -> Image.Image:
         angle = np.radians(rng.uniform(-self.rotation, self.rotation))
@@ -164,26 +204,49 @@ def _factor(most: float, rng: np.random.Generator) -> float:
     return (1 + most) ** rng.uniform(-1, 1)
 
 
-def _picture(image: ArrayLike, index: int) -> Image.Image:
-    grey = np.asarray(image)
+def _stack(
+    pictures: Iterable[NDArray], shape: tuple[int, ...], length: int
+) -> NDArray[np.uint8]:
+    """Fill the stack in place: `np.stack` would hold every picture twice."""
+    return np.fromiter(pictures, np.dtype((np.uint8, shape)), length)
+
+
+def _picture(image: ArrayLike | Path, index: int, bits: int | None) -> Image.Image:
+    if isinstance(image, str | PathLike):
+        name, grey = str(image), read_image(Path(image))
+    else:
+        name, grey = f"image {index}", np.asarray(image)
     if grey.ndim != 2 or not grey.size:
         raise ValueError(
-            f"image {index} must have shape (height, width), got {grey.shape}: "
+            f"{name} must have shape (height, width), got {grey.shape}: "
             "give a list or a stack of grey images, and a single one as [image]"
         )
-    if grey.dtype != np.uint8:
-        grey = _in_8_bits(finite(f"image {index}", grey))
-    return Image.fromarray(grey)
+    if np.ma.is_masked(image):
+        raise ValueError(f"{name} has masked pixels: fill them, as with .filled(0)")
+    return Image.fromarray(
+        grey if grey.dtype == np.uint8 else _in_8_bits(name, grey, bits)
+    )
 
 
-def _in_8_bits(values: NDArray) -> NDArray[np.uint8]:
+def _in_8_bits(name: str, grey: NDArray, bits: int | None) -> NDArray[np.uint8]:
+    values, deep = finite(name, grey), grey.dtype.kind == "u"
     low, high = values.min(), values.max()
-    if low >= 0 and high <= 1:
+    if low >= 0 and high <= 1 and not deep:
         return np.rint(WHITE * values).astype(np.uint8)
-    if low >= 0 and high < 2**16 and np.array_equal(values, np.rint(values)):
-        bits = next(depth for depth in range(8, 17, 2) if high < 2**depth)
-        return (values.astype(np.uint16) >> (bits - 8)).astype(np.uint8)
-    return np.rint((values - low) * (WHITE / (high - low or 1))).astype(np.uint8)
+    if low < 0 or high >= 2**16 or not np.array_equal(values, np.rint(values)):
+        return np.rint((values - low) * (WHITE / (high - low or 1))).astype(np.uint8)
+    if bits is None:
+        # A list or a table has no depth of its own, so 0 to 255 means 8 bits there.
+        bits = 8 if high <= WHITE and not deep else 16
+        if bits == 16 and 0 < high < SURELY_16_BITS:
+            raise ValueError(
+                f"{name} reaches only {high:.0f}, and does not say which value is "
+                "white: give its depth, such as bits=12 for 0 to 4095, to "
+                "radiograph_folder and modular_inception, or to prepare"
+            )
+    if high >= 2**bits:
+        raise ValueError(f"{name} reaches {high:.0f}, which is too much for {bits=}")
+    return (values.astype(np.uint16) >> (bits - 8)).astype(np.uint8)
 
 
 def _on_black(images: Tensor, low: Tensor, high: Tensor) -> Tensor:

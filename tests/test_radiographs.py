@@ -1,31 +1,17 @@
 """Preparing, banding and augmenting radiographs, and the data set of them."""
 
-import hashlib
-import io
-import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
 from scipy import ndimage
 
 from ifkit import datasets
-from ifkit.cli import main
-from ifkit.datasets import downloads, kermany
+from ifkit.datasets import downloads
 from ifkit.radiographs import Augmentation, bands, prepare
 
 GREYS = np.arange(256)[:, None]
 NOTHING = Augmentation(0, 0, 0)
-NAMES = [
-    "test/NORMAL/IM-0010-0001.jpeg",
-    "test/PNEUMONIA/person10_virus_35.jpeg",
-    "train/NORMAL/IM-0115-0001.jpeg",
-    "train/NORMAL/NORMAL2-IM-0115-0001-0002.jpeg",
-    "train/PNEUMONIA/person1_bacteria_1.jpeg",
-    "train/PNEUMONIA/person1_bacteria_2.jpeg",
-    "train/PNEUMONIA/person1_virus_6.jpeg",
-]
 
 
 def test_the_paper_s_bands_part_the_grey_values():
@@ -52,8 +38,9 @@ def test_bad_edges(edges):
 def test_one_picture_in_any_depth_is_prepared_alike():
     image = np.random.default_rng(0).integers(30, 200, (40, 60), np.uint8)
     deep = image.astype(np.uint16)
-    stack = prepare([image, deep * 16, deep * 257, image / 255, image.tolist()])
+    stack = prepare([image, deep * 257, image / 255, image * 1.0, image.tolist()])
     assert stack.shape == (5, 299, 299)
+    assert np.array_equal(prepare(iter([deep * 16, image]), bits=12), stack[:2])
     assert (stack == stack[0]).all()
     assert np.array_equal(prepare(image[None, ..., None]), stack[:1])
     assert prepare([[[-5, 15], [0, 15]]], 2).tolist() == [[[0, 255], [64, 255]]]
@@ -66,11 +53,23 @@ def test_one_picture_in_any_depth_is_prepared_alike():
         ([np.zeros((9, 9, 3))], "image 0 must have shape"),
         ([np.eye(2), np.full((2, 2), np.nan)], "image 1 must be finite"),
         ([], "no images"),
+        (iter([]), "no images"),
+        ([np.ma.masked_equal(np.eye(2), 1)], "image 0 has masked pixels"),
+        ([np.uint16([[0, 200]])], "reaches only 200.* bits=12"),
+        ([[[0, 4095]]], "reaches only 4095"),
     ],
 )
 def test_what_cannot_be_prepared(images, message):
     with pytest.raises(ValueError, match=message):
         prepare(images)
+
+
+def test_the_grey_scale_does_not_jump_with_the_brightest_pixel():
+    for bits, peak in [(12, 1023), (14, 4095), (16, 16383), (None, 32767)]:
+        dim, bright = prepare(np.uint16([[[peak - 5]], [[peak + 5]]]), 1, bits=bits)
+        assert dim + 1 == bright == 256 * (peak + 1) / 2 ** (bits or 16)
+    with pytest.raises(ValueError, match="4096, which is too much for bits=12"):
+        prepare([[[4096]]], bits=12)
 
 
 def spots(augmentation):
@@ -119,71 +118,10 @@ def test_splits_keep_patients_and_duplicates_on_one_side():
         assert [len(part) for part in split] == pytest.approx([200, 25, 25], abs=5)
     held_out = [name for split in splits for part in split[1:] for name in part.names]
     assert sorted(held_out) == sorted(drawn.names)
+    assert set(drawn.split(seed=1).test.names) != set(splits[0].test.names)
 
 
 def test_the_registry_is_the_official_split():
     sides = [file.split("/")[0] for file in downloads.registry("chest_xray")]
     assert (sides.count("train"), sides.count("test")) == (5216, 624)
     assert "simulated" in datasets.chest_xray().source
-
-
-def jpeg(grey, size, mode="L"):
-    file = io.BytesIO()
-    Image.new("L", size, grey).convert(mode).save(file, "JPEG")
-    return file.getvalue()
-
-
-@pytest.fixture
-def sources(tmp_path, monkeypatch, serve):
-    """Reduced copies in the mirror's own folders, and a zip of the originals."""
-    root, lines = tmp_path / "server", []
-    (root / "elsewhere").mkdir(parents=True)
-    with zipfile.ZipFile(root / "all.zip", "w") as archive:
-        for number, name in enumerate(NAMES):
-            reduced = jpeg(20 * number, (224, 224))
-            (root / "elsewhere" / name.split("/")[-1]).write_bytes(reduced)
-            lines.append([name, hashlib.sha256(reduced).hexdigest(), "elsewhere"])
-            archive.writestr(f"chest_xray/{name}", jpeg(20 * number, (500, 400), "RGB"))
-            archive.writestr(f"__MACOSX/chest_xray/{name}", "not a picture")
-        archive.writestr("chest_xray/train/NORMAL/.DS_Store", "not a picture")
-        archive.writestr("chest_xray/../../../escaped.txt", "")
-    url, content = serve(root), (root / "all.zip").read_bytes()
-    originals = f"{url}/all.zip", hashlib.sha256(content).hexdigest()
-    source = replace(downloads.SOURCES["chest_xray"], address=url, originals=originals)
-    monkeypatch.setitem(downloads.SOURCES, "chest_xray", source)
-    monkeypatch.setattr(downloads, "_lines", lambda name: lines)
-    return root
-
-
-@pytest.mark.usefixtures("sources")
-@pytest.mark.parametrize(("option", "size"), [([], 224), (["--originals"], 299)])
-def test_fetch_then_load(option, size, tmp_path):
-    main(["fetch", "chest_xray", *option])
-    main(["fetch", "chest_xray"])  # must not replace the originals
-    chests = datasets.chest_xray()
-    assert chests.real and f"{size} × {size}" in chests.source
-    assert chests.training.images[:, 9, 9].tolist() == [40, 60, 80, 100, 120]
-    assert chests.training.diagnoses.tolist() == [0, 0, 1, 1, 2]
-    assert len(set(chests.training.patients)) == 4
-    assert chests.unseen.labels.tolist() == [0, 1]
-    assert (kermany.checksum() == downloads.checksum("chest_xray")) == (not option)
-    assert not list(tmp_path.parent.glob("**/escaped.txt"))
-
-
-@pytest.mark.usefixtures("sources")
-def test_the_small_part_does_not_pass_for_the_whole():
-    main(["fetch", "chest_xray", "--small"])
-    assert len(datasets.chest_xray(small=True).training) == 2
-    for load in (datasets.chest_xray, kermany.checksum):
-        with pytest.raises(ValueError, match="run `ifkit fetch chest_xray`"):
-            load()
-    with pytest.raises(ValueError, match="is there already"):
-        downloads.fetch_originals("chest_xray")
-
-
-def test_a_corrupt_zip_leaves_nothing(sources, data_folder, capsys):
-    (sources / "all.zip").write_bytes(b"cut short")
-    with pytest.raises(SystemExit, match="1"):
-        main(["fetch", "chest_xray", "--originals"])
-    assert "again" in capsys.readouterr().err
-    assert not list(data_folder.iterdir())

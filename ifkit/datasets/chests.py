@@ -17,8 +17,9 @@ DIAGNOSES = ("normal", "bacterial", "viral")
 
 @dataclass(frozen=True)
 class Radiographs:
-    """8-bit `images`, with each one's index in `DIAGNOSES`, patient and file name.
+    """8-bit `images`, with each one's class, patient and file name.
 
+    `diagnoses` index `DIAGNOSES`, or the classes of a reader's folder.
     Indexing picks some of them, as it does in an array.
     """
 
@@ -40,7 +41,7 @@ class Radiographs:
 
     @property
     def labels(self) -> NDArray[np.int_]:
-        """0 for normal, and 1 for either kind of pneumonia."""
+        """0 for normal, and 1 for any illness."""
         return np.minimum(self.diagnoses, 1)
 
     @cached_property
@@ -65,22 +66,23 @@ class Radiographs:
         chosen = np.isin(self.groups, drawn)
         return self[chosen], self[~chosen]
 
-    def split(self, index: int = 0, folds: int = 10) -> Split:
-        """Deal the patients into folds: one tests, one validates, the rest train.
+    def split(self, index: int = 0, folds: int = 10, *, seed: int = 0) -> Split:
+        """Shuffle the patients into folds: one tests, one validates, the rest train.
 
         Each fold has about the same mix of diagnoses, and ten give 80/10/10. The
         splits from 0 up to half of `folds` test different patients, and none of
-        those is a validation patient in another.
+        those is a validation patient in another. Another `seed` shuffles them anew.
         """
         from sklearn.model_selection import StratifiedGroupKFold
 
         if not 3 <= count("folds", folds) <= len(set(self.groups)):
             raise ValueError(
-                f"folds must be from 3 to the number of patients, got {folds}"
+                f"folds must be from 3 to the number of patients, "
+                f"{len(set(self.groups))}: got {folds}"
             )
         if index not in range(folds):
             raise ValueError(f"index must be from 0 to {folds - 1}, got {index!r}")
-        dealer = StratifiedGroupKFold(folds, shuffle=True, random_state=0)
+        dealer = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
         parts = [
             part for _, part in dealer.split(self.names, self.diagnoses, self.groups)
         ]

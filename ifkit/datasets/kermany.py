@@ -5,12 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pooch
 
+from ifkit._base.files import sha256
 from ifkit.datasets import downloads
 from ifkit.datasets.chests import Chests, Radiographs
 from ifkit.datasets.phantom_chests import simulated_chests
-from ifkit.io import read_image
 from ifkit.radiographs import SIZE, prepare
 
 NAME = "chest_xray"
@@ -50,7 +49,7 @@ def checksum() -> str | None:
     if not downloads.holds_another_copy(NAME):
         return downloads.checksum(NAME) if downloads.locate(NAME) else None
     folder = downloads.data_folder() / NAME
-    hashes = [(file, pooch.file_hash(str(folder / file))) for file in _listed(folder)]
+    hashes = [(file, sha256(folder / file)) for file in _listed(folder)]
     return downloads.short_hash(hashes)
 
 
@@ -65,7 +64,7 @@ def _read(folder: Path, side: str, files: list[str], size: int) -> Radiographs:
     if not names:
         raise ValueError(f"{folder / side} holds no X-rays: run `ifkit fetch {NAME}`")
     diagnoses, patients = zip(*(_identify(folder / n) for n in names), strict=True)
-    images = prepare((read_image(folder / name) for name in names), size)
+    images = prepare([folder / name for name in names], size)
     return Radiographs(images, np.array(diagnoses), np.array(patients), np.array(names))
 
 

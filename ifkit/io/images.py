@@ -1,98 +1,96 @@
 """Pictures and radiographs, as grey values in which more is brighter."""
 
+import struct
 import warnings
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from ifkit._base.files import reading
+from ifkit.io.greys import luminance, require_one_image, upright
 
-MAX_PIXELS = 8192**2
-FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP")
+PILLOW_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "GIF", "JPEG2000", "PPM")
 DICOM_SUFFIXES = (".dcm", ".dicom")
-SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", *DICOM_SUFFIXES)
-LUMA = (0.299, 0.587, 0.114)  # Pillow's weights of red, green and blue
-PHOTOMETRIC, WHITE_IS_ZERO = 262, 0  # a TIFF tag, and one of its values
+PICTURE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".jp2", ".tif", ".tiff"),
+    *(".bmp", ".webp", ".gif", ".pgm", ".ppm"),
+)
+TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
 def read_image(path: Path | str) -> NDArray:
-    """Return a picture's grey values as (height, width), in 16 bits if it has them.
+    """Return a picture's grey values as (height, width), upright, with bone bright.
 
-    It reads PNG, JPEG, TIFF and DICOM, up to 8192² pixels. Colour becomes grey, and
-    a file that stores white as 0 is turned round, so bone is always bright.
+    It reads PNG, JPEG, TIFF, DICOM and more, up to 8192² pixels. Colour becomes grey.
+    A file of 8 bits or fewer gives 8-bit values. A deeper file that states its grey
+    scale, as DICOM and a 12-bit TIFF do, gives floats from 0 (black) to 1 (white). Any
+    other, such as a 16-bit PNG, gives the values that it stores.
+
+    DICOM goes through the standard's steps: the stored bits, the modality's table or
+    rescaling, the first window or table of values of interest, and any inversion.
+    Padding is black. With no window, the whole range of the stored bits is shown.
     """
+    # pydicom and tifffile are slow to import, and most readers need neither.
     with reading(path, "an image") as file:
-        return _read_dicom(file) if _is_dicom(file) else _read_picture(file)
+        if _is_dicom(file):
+            from ifkit.io.dicom import read_dicom
+
+            return read_dicom(file)
+        if _start(file).startswith(TIFF_SIGNATURES):
+            from ifkit.io.tiff import read_tiff
+
+            return read_tiff(file)
+        return _read_picture(file)
 
 
-def is_image(path: Path) -> bool:
-    """Whether a file is meant as an image. Hidden files, like macOS's `._`, are not."""
-    if path.name.startswith(".") or path.name == "DICOMDIR" or not path.is_file():
-        return False
-    return path.suffix.lower() in SUFFIXES or _is_dicom(path)
+def is_image(path: Path | str) -> bool:
+    """Whether a file is meant as an image. Hidden files and DICOM reports are not."""
+    with reading(path, "an image") as file:
+        if file.name.startswith(".") or not file.is_file():
+            return False
+        if file.suffix.lower() in PICTURE_SUFFIXES:
+            return True
+        if not _is_dicom(file):
+            return False
+        from ifkit.io.dicom import is_document
+
+        return not is_document(file)
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(132)
 
 
 def _is_dicom(path: Path) -> bool:
-    if path.suffix.lower() in SUFFIXES:
-        return path.suffix.lower() in DICOM_SUFFIXES
-    from pydicom.misc import is_dicom
-
-    return is_dicom(path)
+    return _start(path)[128:] == b"DICM" or path.suffix.lower() in DICOM_SUFFIXES
 
 
 def _read_picture(path: Path) -> NDArray:
-    too_large = Image.DecompressionBombWarning  # our own limit is lower
     with (
-        warnings.catch_warnings(action="ignore", category=too_large),
-        Image.open(path, formats=FORMATS) as picture,
+        # Pillow warns of damaged metadata, and of sizes that we refuse anyway.
+        warnings.catch_warnings(action="ignore"),
+        Image.open(path, formats=PILLOW_FORMATS) as picture,
     ):
         # A camera's JPEG may hold a preview as a second frame.
         frames = 1 if picture.format == "MPO" else getattr(picture, "n_frames", 1)
-        _require_one_image(picture.height, picture.width, frames)
-        deep = picture.mode.startswith(("I", "F"))
-        if not deep and any(";16" in str(tile.args) for tile in picture.tile):
+        require_one_image(picture.height, picture.width, frames)
+        if picture.mode.startswith(("I", "F")):
+            grey = np.array(picture)
+        elif picture.format == "PNG" and ";16" in str(picture.tile[0].args):
             import imagecodecs  # Pillow would drop the lower 8 bits of each colour
 
-            return _grey(imagecodecs.imread(path, str(picture.format).lower()))
-        inverted = getattr(picture, "tag_v2", {}).get(PHOTOMETRIC) == WHITE_IS_ZERO
-        upright = ImageOps.exif_transpose(picture)
-        if not deep:
-            return np.array(upright.convert("L"))
-        grey = np.asarray(upright)
-        grey = grey.astype(grey.dtype.newbyteorder("="))
-        return ~grey if inverted else grey
+            colours = imagecodecs.png_decode(path.read_bytes())
+            grey = luminance(colours) if colours.shape[-1] > 2 else colours[..., 0]
+        else:
+            grey = np.array(picture.convert("L"))
+        return upright(grey, _orientation(picture))
 
 
-def _read_dicom(path: Path) -> NDArray:
-    import pydicom
-    from pydicom import pixels
-
-    header = pydicom.dcmread(path, stop_before_pixels=True)
-    if "Rows" not in header:
-        raise ValueError("it is a DICOM file without an image, such as a report")
-    _require_one_image(header.Rows, header.Columns, header.get("NumberOfFrames") or 1)
-    values = pixels.pixel_array(path)
-    if header.PhotometricInterpretation == "PALETTE COLOR":
-        values = pixels.apply_color_lut(values, header)
-    if values.ndim == 3:
-        return _grey(values)
-    if header.PhotometricInterpretation == "MONOCHROME1":
-        signed = header.PixelRepresentation == 1
-        values = (-1 if signed else 2**header.BitsStored - 1) - values
-    rescaled = pixels.apply_modality_lut(values, header)
-    return values if np.array_equal(rescaled, values) else rescaled
-
-
-def _grey(colours: NDArray) -> NDArray:
-    if colours.shape[-1] == 2:  # grey, and its opacity
-        return colours[..., 0]
-    return np.rint(colours[..., :3] @ np.array(LUMA)).astype(colours.dtype)
-
-
-def _require_one_image(height: int, width: int, frames: int) -> None:
-    if frames > 1:
-        raise ValueError(f"it holds {frames} frames: save the one you want by itself")
-    if height * width > MAX_PIXELS:
-        raise ValueError(f"it is {height} × {width}, over the limit of 8192² pixels")
+def _orientation(picture: Image.Image) -> int:
+    try:
+        return picture.getexif().get(ExifTags.Base.Orientation, 1)
+    except SyntaxError, ValueError, struct.error:  # as anonymisers leave the block
+        return 1

@@ -1,10 +1,12 @@
 import imagecodecs
 import numpy as np
-import pydicom
 import pytest
-from PIL import Image
+import tifffile
+from PIL import Image, ImageOps
 
 from ifkit.io import is_image, read_image
+
+GREY = np.arange(256, dtype=np.uint8).reshape(8, 32)
 
 
 def test_sixteen_bits_stay_apart(tmp_path):
@@ -37,36 +39,89 @@ def test_a_tiff_in_which_white_is_zero(values, tmp_path):
     assert np.array_equal(read_image(tmp_path / "x.tiff"), values)
 
 
-def dicom(path, values, photometric, bits=12, **fields):
-    data = pydicom.Dataset()
-    data.SOPClassUID = pydicom.uid.SecondaryCaptureImageStorage
-    data.set_pixel_data(values, photometric, bits)
-    data.update(fields)
-    data.save_as(path, enforce_file_format=True)
-    return path
+@pytest.mark.parametrize("suffix", ["bmp", "gif", "jp2", "pgm", "TIF", "webp"])
+def test_a_file_is_read_by_its_content(suffix, tmp_path):
+    Image.fromarray(GREY).save(path := tmp_path / f"x.{suffix}", lossless=True)
+    assert is_image(path)
+    assert np.array_equal(read_image(path.rename(tmp_path / "misnamed.jpg")), GREY)
 
 
-def test_both_kinds_of_monochrome_dicom_give_one_array(tmp_path):
-    usual = dicom(tmp_path / "a.DCM", DEEP, "MONOCHROME2")
-    inverted = dicom(tmp_path / "IM0001", 4095 - DEEP, "MONOCHROME1")
-    colour = dicom(tmp_path / "c.dcm", np.dstack([DEEP] * 3), "RGB")
-    scale = {"RescaleSlope": 1, "RescaleIntercept": -10}
-    shifted = dicom(tmp_path / "d.dcm", DEEP + 10, "MONOCHROME2", 16, **scale)
-    for path in (usual, inverted, colour, shifted):
-        assert is_image(path)
-        assert np.array_equal(read_image(path), DEEP)
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_turned_as_pillow_turns_it(orientation, tmp_path):
+    (exif := Image.Exif())[274] = orientation
+    Image.fromarray(GREY).save(tmp_path / "x.png", exif=exif)
+    with Image.open(tmp_path / "x.png") as picture:
+        expected = np.asarray(ImageOps.exif_transpose(picture))
+    assert np.array_equal(read_image(tmp_path / "x.png"), expected)
+    for values, scale in [
+        (GREY, 1),
+        (np.dstack([GREY.astype(np.uint16) * 257] * 3), 257),
+    ]:
+        tag = 274, "H", 1, orientation
+        tifffile.imwrite(tmp_path / "x.tif", values, extratags=[tag])
+        assert np.array_equal(read_image(tmp_path / "x.tif") / scale, expected)
+
+
+@pytest.mark.parametrize("dpi", [{}, {"dpi": (72, 72)}])
+@pytest.mark.parametrize("block", [bytes(8), b"II*\0", b"II*\0\x08\0\0\0\xff"])
+def test_unreadable_exif_leaves_the_picture_unturned(block, dpi, tmp_path):
+    Image.fromarray(GREY).save(tmp_path / "clean.jpg")
+    Image.fromarray(GREY).save(tmp_path / "x.jpg", exif=b"Exif\0\0" + block, **dpi)
+    assert np.array_equal(*map(read_image, tmp_path.glob("*.jpg")))
+
+
+@pytest.mark.parametrize(
+    "kind", [np.uint8, np.uint16, np.int16, np.float32, np.float64]
+)
+@pytest.mark.parametrize(
+    ("channels", "layout"),
+    [
+        (1, {"byteorder": ">", "bigtiff": True}),
+        (1, {"tile": (16, 16), "compression": "zstd"}),
+        (1, {"rowsperstrip": 3, "compression": "lzw", "predictor": True}),
+        (2, {"photometric": "minisblack", "extrasamples": ["unassalpha"]}),
+        (3, {"photometric": "rgb", "planarconfig": "separate"}),
+        (4, {"photometric": "rgb", "compression": "deflate"}),
+    ],
+)
+def test_tiff_layouts(kind, channels, layout, tmp_path):
+    axis = 0 if "planarconfig" in layout else -1
+    values = np.stack([GREY.astype(kind)] * channels, axis).squeeze()
+    tifffile.imwrite(tmp_path / "x.tif", values, **layout)
+    found = read_image(tmp_path / "x.tif")
+    assert found.dtype == kind and np.array_equal(found, GREY)
+
+
+@pytest.mark.parametrize("mode", ["1", "P", "RGB", "CMYK", "YCbCr"])
+def test_a_coloured_tiff_has_pillow_s_grey(mode, tmp_path):
+    colours = np.random.default_rng(0).integers(0, 256, (8, 8, 3), np.uint8)
+    picture = Image.fromarray(colours).convert(mode)
+    picture.save(tmp_path / "x.tif")
+    expected = np.asarray(picture.convert("L"), int)
+    assert np.abs(read_image(tmp_path / "x.tif") - expected).max() <= 1
+
+
+def test_a_tiff_s_own_depth_compression_and_preview(tmp_path):
+    tifffile.imwrite(path := tmp_path / "x.tif", DEEP // 4, bitspersample=12)
+    assert read_image(path) == pytest.approx(DEEP // 4 / 4095)
+    tifffile.imwrite(
+        path, np.full((16, 16, 3), (200, 90, 30), "u1"), compression="jpeg"
+    )
+    assert read_image(path) == pytest.approx(116, abs=1)
+    with tifffile.TiffWriter(path) as file:
+        file.write(GREY[::2, ::2], subfiletype=1)
+        file.write(GREY)
+    assert np.array_equal(read_image(path), GREY)
 
 
 def test_films_and_vast_images_are_refused(tmp_path):
-    with pytest.raises(ValueError, match=r"film\.dcm.*2 frames"):
-        read_image(dicom(tmp_path / "film.dcm", np.stack([DEEP] * 2), "MONOCHROME2"))
-    Image.new("1", (10_000, 10_000)).save(tmp_path / "vast.png")
-    claims = dicom(
-        tmp_path / "vast.dcm", DEEP, "MONOCHROME2", Rows=60_000, Columns=60_000
-    )
-    for path in (tmp_path / "vast.png", claims):
+    tifffile.imwrite(tmp_path / "film.tif", np.stack([GREY] * 2))
+    with pytest.raises(ValueError, match=r"film\.tif.*2 frames"):
+        read_image(tmp_path / "film.tif")
+    for name in ("vast.png", "vast.tif"):
+        Image.new("1", (9000, 9000)).save(tmp_path / name)
         with pytest.raises(ValueError, match="over the limit"):
-            read_image(path)
+            read_image(tmp_path / name)
 
 
 def test_a_broken_file_is_named(tmp_path):
