@@ -1,24 +1,33 @@
 """A reader's own folder of radiographs."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ifkit import io
+from ifkit._base.validation import count, positive
 from ifkit.datasets.chests import Radiographs
+from ifkit.io.images import is_image
 from ifkit.io.listing import list_folder
 from ifkit.radiographs import SIZE, prepare
 
-MAX_IMAGES = 200_000
+type PatientRule = str | None
+
+# A class of so many images, all of one patient, points to a rule that fails.
+TOO_MANY_FOR_ONE = 10
 
 
 class RadiographFolder(NamedTuple):
-    """The `radiographs`, whose diagnoses index `classes`, and the files `skipped`."""
+    """What `radiograph_folder` found."""
 
+    #: The images, whose `diagnoses` index `classes`.
     radiographs: Radiographs
+    #: The names of the subfolders, with the healthy class first.
     classes: list[str]
+    #: Every other entry: hidden ones, files that are no images, and images of no class.
     skipped: list[str]
 
     def __repr__(self) -> str:
@@ -27,33 +36,50 @@ class RadiographFolder(NamedTuple):
 
 
 def radiograph_folder(
-    folder: Path | str, healthy: str, patient: str | None, size: int = SIZE
+    folder: Path | str,
+    healthy: str,
+    patient: PatientRule | Mapping[str, PatientRule],
+    size: int = SIZE,
+    *,
+    bits: int | None = None,
+    max_gigabytes: float = 2,
 ) -> RadiographFolder:
-    """Read a folder with one subfolder of images for each class, at any depth.
+    r"""Read a folder with one subfolder of images for each class, at any depth.
 
-    The subfolder named `healthy`, in any letter case, becomes class 0. `patient` is
-    a regular expression that finds the patient in a file's name: `"[^_]+"` takes what
-    stands before the first underscore. Give `"folder"` if each patient has a subfolder
-    within the class, and None only if no patient has two images.
+    Links are followed. The subfolder named `healthy`, in any letter case, becomes class
+    0. `size` and `bits` are those of `radiographs.prepare`. `patient` is one of:
+
+    - a regular expression that finds the patient in a file's name. `"[^_]+"` takes what
+      stands before the first underscore. If it has a group, as `r"visit\d_(\w+)"` has,
+      the group is the patient;
+    - `"folder"`, if each patient has a subfolder within the class;
+    - `"dicom"`, for the Patient ID in each file;
+    - None, only if no patient has two images;
+    - a dictionary with one of these for each class.
+
+    A rule is refused if it gives each image of a class a patient of its own, or one
+    patient to a whole class of ten images or more. The images may take `max_gigabytes`
+    of memory: 2 GB hold 22,000 at 299 × 299, or 122,000 at 128 × 128.
     """
-    root, names, ignored = list_folder(folder)
-    kept = [n for n in names if len(n.parts) > 1 and io.is_image(root / n)]
-    if len(kept) > MAX_IMAGES:
-        raise ValueError(f"{root} holds {len(kept)} images, over the limit of 200,000")
+    root, files, _ = listing = list_folder(folder)
+    kept = [name for name in files if len(name.parts) > 1 and is_image(root / name)]
+    gigabytes = len(kept) * count("size", size) ** 2 / 1e9
+    if gigabytes > positive("max_gigabytes", max_gigabytes):
+        raise ValueError(
+            f"the {len(kept):,} images of {root} would take {gigabytes:.3g} GB, over "
+            f"the limit of {max_gigabytes:g}: lower size, or raise max_gigabytes"
+        )
     classes = _classes(root, {name.parts[0] for name in kept}, healthy)
+    rules = _rules(patient, classes)
+    patients = {name: _patient(root, name, rules[name.parts[0]]) for name in kept}
+    _require_working_rules(patients, rules)
     found = Radiographs(
-        prepare((io.read_image(root / name) for name in kept), size),
+        prepare([root / name for name in kept], size, bits=bits),
         np.array([classes.index(name.parts[0]) for name in kept]),
-        np.array([_patient(name, patient) for name in kept]),
+        np.array(list(patients.values())),
         np.array([name.as_posix() for name in kept]),
     )
-    if patient and len(set(found.patients)) == len(found):
-        raise ValueError(
-            f"patient={patient!r} gives each image a patient of its own, such as "
-            f"{str(found.patients[0])!r}: mend it, or give None if that is so"
-        )
-    skipped = sorted(name.as_posix() for name in {*names, *ignored} - set(kept))
-    return RadiographFolder(found, classes, skipped)
+    return RadiographFolder(found, classes, listing.other_than(kept))
 
 
 def _classes(root: Path, names: set[str], healthy: str) -> list[str]:
@@ -68,14 +94,69 @@ def _classes(root: Path, names: set[str], healthy: str) -> list[str]:
     )
 
 
-def _patient(name: Path, pattern: str | None) -> str:
-    if pattern is None:
-        return name.as_posix()
-    if pattern == "folder":
-        if len(name.parts) < 3:
-            raise ValueError(f"{name} is not in a patient's subfolder")
-        return name.parts[1].casefold()
-    match = re.search(pattern, name.stem, re.I)
-    if not match or not match[0]:
-        raise ValueError(f"the pattern {pattern!r} finds no patient in {name}")
-    return match[0].casefold()
+def _rules(
+    patient: PatientRule | Mapping[str, PatientRule], classes: list[str]
+) -> dict[str, PatientRule]:
+    if not isinstance(patient, Mapping):
+        return dict.fromkeys(classes, patient)
+    given = {name.casefold(): rule for name, rule in patient.items()}
+    if given.keys() != {name.casefold() for name in classes}:
+        raise ValueError(
+            f"patient must have a rule for each of {classes}: got {list(patient)}"
+        )
+    return {name: given[name.casefold()] for name in classes}
+
+
+def _patient(root: Path, name: Path, rule: PatientRule) -> str:
+    match rule:
+        case None:
+            return name.as_posix()
+        case "folder":
+            if len(name.parts) < 3:
+                raise ValueError(f"{name} is not in a patient's subfolder")
+            found = name.parts[1]
+        case "dicom":
+            from ifkit.io.dicom import patient_id
+
+            found = patient_id(root / name)
+        case _:
+            found = _search(rule, name.stem)
+    if not found:
+        raise ValueError(f"patient={rule!r} finds no patient in {name}")
+    return found.casefold()
+
+
+def _search(pattern: str, text: str) -> str:
+    try:
+        match = re.search(pattern, text, re.I)
+    except re.PatternError as error:
+        raise ValueError(
+            f"patient={pattern!r} is no regular expression: {error}"
+        ) from None
+    if not match:
+        return ""
+    groups = [group for group in match.groups() if group is not None]
+    return "-".join(groups) if groups else match[0]
+
+
+def _require_working_rules(
+    patients: dict[Path, str], rules: dict[str, PatientRule]
+) -> None:
+    """A rule that fails for one class would leak its patients across a split."""
+    images_of = Counter(patients.values())
+    for label, rule in rules.items():
+        own = [patient for name, patient in patients.items() if name.parts[0] == label]
+        if rule is None or len(own) == 1:
+            continue
+        if all(images_of[patient] == 1 for patient in own):
+            raise ValueError(
+                f"patient={rule!r} gives each image of {label!r} a patient of its own, "
+                f"such as {own[0]!r}: mend it, or if that is so, give "
+                f"patient={rules | {label: None}}"
+            )
+        if len(own) >= TOO_MANY_FOR_ONE and len(set(own)) == 1:
+            raise ValueError(
+                f"patient={rule!r} gives all {len(own)} images of {label!r} to one "
+                f"patient, {own[0]!r}: mend it, or give a dictionary with a rule for "
+                "each class"
+            )

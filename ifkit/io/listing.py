@@ -1,5 +1,6 @@
 """The one walk through a reader's folder, which accounts for everything in it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ class Listing(NamedTuple):
     root: Path
     files: list[Path]
     ignored: list[Path]
+
+    def other_than(self, kept: Iterable[Path]) -> list[str]:
+        """Name every entry that is not `kept`, so that none goes unreported."""
+        return sorted(n.as_posix() for n in {*self.files, *self.ignored} - set(kept))
 
 
 def list_folder(folder: Path | str) -> Listing:
