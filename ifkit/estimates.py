@@ -84,10 +84,15 @@ def shares(pairs: Tensor, existence: Tensor) -> Tensor:
     return weights / namespace(weights).sum(weights)
 
 
+def has_weight(pairs: Floats, existence: ArrayLike) -> bool:
+    """Whether some module that exists has an estimate other than ⟨0, 1⟩."""
+    return bool(np.any(np.asarray(existence) * (1 - pairs[:, 1]) > 1e-6))
+
+
 def check_module_weights(
     estimates: IFP, existence: ArrayLike, modules: int
 ) -> tuple[Floats, Floats]:
-    """Return both as arrays, if they leave some module a say in the answer."""
+    """Return both as arrays, if they give some module a weight above zero."""
     require_pairs(estimates=estimates)
     k = finite("existence", existence)
     for name, shape in {"estimates": estimates.shape, "existence": k.shape}.items():
@@ -95,7 +100,7 @@ def check_module_weights(
             raise ValueError(f"{name} must have shape ({modules},), got {shape}")
     if not np.isin(k, (0, 1)).all():
         raise ValueError(f"existence must be 0 or 1 for each module, got {k}")
-    if not np.any(k * (1 - estimates.nu) > 1e-6):
+    if not has_weight(estimates.to_array(), k):
         raise ValueError(
             "no module is left to answer: each is switched off, or has the "
             "estimate ⟨0, 1⟩"

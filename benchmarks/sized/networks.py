@@ -20,6 +20,7 @@ def on_networks(times: int, folder: Path) -> Calls:
     modular = models.modular_inception(2, (), size=75, cut="mixed0", weights=None)
     images = rng.integers(0, 256, (64 * times, 75, 75), np.uint8)
     ill, tissues = np.arange(len(images)) % 2, rng.integers(0, 4, volume.shape)
+    models.train_modules(modular, images, ill, (images, ill), epochs=1, copies=0)
     return {
         "predict_pairs": lambda: models.predict_pairs(network, x),
         "segment_volume": lambda: models.segment_volume(unet, volume),

@@ -7,7 +7,7 @@ import keras
 from keras import ops
 
 from ifkit._base.arrays import Tensor
-from ifkit.radiographs import EDGES, band_edges, bands, require_grey
+from ifkit.radiographs import EDGES, band_edges, bands, check_bits, require_grey
 
 
 @keras.saving.register_keras_serializable(package="ifkit")
@@ -16,6 +16,8 @@ class IntensityBands(keras.layers.Layer):
 
     The default edges give the paper's 0–86, 87–167 and 168–255. `outside` says
     what becomes of the pixels outside a band, as in `ifkit.radiographs.bands`.
+    `bits` is saved with the layer, for `radiographs.prepare` to bring deeper images to
+    8 bits as it did in training.
 
     >>> keras.ops.convert_to_numpy(IntensityBands()(ops.array([[167.0], [168.0]])))
     array([[  0., 167.,   0.],
@@ -23,11 +25,17 @@ class IntensityBands(keras.layers.Layer):
     """
 
     def __init__(
-        self, edges: Sequence[float] = EDGES, outside: str = "black", **kwargs: Any
+        self,
+        edges: Sequence[float] = EDGES,
+        outside: str = "black",
+        *,
+        bits: int | None = None,
+        **kwargs: Any,
     ) -> None:
         # Under mixed precision, 16 bits would round a pixel over an edge.
         super().__init__(**{"dtype": "float32"} | kwargs)
         self.edges, self.outside = band_edges(edges), outside
+        self.bits = check_bits(bits)
         bands([0], self.edges, outside)  # refuses an unknown `outside` now
 
     def build(self, input_shape: tuple[int | None, ...]) -> None:
@@ -40,4 +48,5 @@ class IntensityBands(keras.layers.Layer):
         return (*input_shape[:-1], len(self.edges) + 1)
 
     def get_config(self) -> dict[str, Any]:
-        return super().get_config() | {"edges": self.edges, "outside": self.outside}
+        own = {"edges": self.edges, "outside": self.outside, "bits": self.bits}
+        return super().get_config() | own

@@ -1,6 +1,6 @@
 """The layer that merges the answers of modules by their IF estimates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import keras
@@ -19,7 +19,7 @@ class IFIntegration(keras.layers.Layer):
 
     Set `estimates` and `existence` on the built layer. They start at ⟨0, 0⟩ and 1,
     which gives a plain mean; they are saved with the model, and gradients leave
-    them alone.
+    them alone. The names of the `classes`, if it has them, are saved too.
 
     >>> layer, outputs = IFIntegration(), [ops.array([[0.9]]), ops.array([[0.3]])]
     >>> print(ops.convert_to_numpy(layer(outputs)).round(3))
@@ -29,8 +29,18 @@ class IFIntegration(keras.layers.Layer):
     [[0.3]]
     """
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, *, classes: Iterable[str] | None = None, **kwargs: Any) -> None:
         super().__init__(**{"dtype": "float32"} | kwargs)
+        self.classes = classes
+
+    @property
+    def classes(self) -> list[str] | None:
+        """The name of each output, in order."""
+        return None if self._classes is None else list(self._classes)
+
+    @classes.setter
+    def classes(self, names: Iterable[str] | None) -> None:
+        self._classes = None if names is None else tuple(class_names(names))
 
     @property
     def estimates(self) -> IFP:
@@ -54,7 +64,7 @@ class IFIntegration(keras.layers.Layer):
 
     def __setattr__(self, name: str, value: Any) -> None:
         # Keras would wrap a list, and look in it for layers to track.
-        if name in ("estimates", "existence"):
+        if name in ("estimates", "existence", "classes"):
             return object.__setattr__(self, name, value)
         return super().__setattr__(name, value)
 
@@ -81,6 +91,9 @@ class IFIntegration(keras.layers.Layer):
     def compute_output_shape(self, shapes: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(shapes[0])
 
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"classes": self.classes}
+
     def _assign(self, estimates: IFP | None, existence: ArrayLike | None) -> None:
         if not self.built:
             raise ValueError("call the layer on the modules' outputs before you set it")
@@ -91,3 +104,13 @@ class IFIntegration(keras.layers.Layer):
         )
         self.pairs.assign(pairs.astype(np.float32))
         self.k.assign(k.astype(np.float32))
+
+
+def class_names(classes: Iterable[str]) -> list[str]:
+    """Return the names as text, if they are in an order and none is there twice."""
+    if isinstance(classes, str | Set) or not isinstance(classes, Iterable):
+        raise ValueError(f"classes must be a list of names, got {classes!r}")
+    names = [str(name) for name in classes]
+    if len(set(names)) < len(names):
+        raise ValueError(f"classes must all have different names, got {names}")
+    return names

@@ -1,6 +1,9 @@
 """The modular network's answers as a table, with a pair for each image."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence, Sized
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
 
 import keras
 import numpy as np
@@ -8,37 +11,94 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ifkit import estimates
-from ifkit.models.modular.network import module_outputs
+from ifkit.io.images import is_image
+from ifkit.io.listing import list_folder
+from ifkit.layers.integration import class_names
+from ifkit.models.modular.network import module_outputs, modules
+from ifkit.radiographs import Images, each_image
 
 
 def diagnose(
     model: keras.Model,
-    images: Iterable[ArrayLike],
-    classes: Sequence[str],
+    images: Images | Path,
+    classes: Sequence[str] | None = None,
     names: ArrayLike | None = None,
     formula: str = "average",
 ) -> pd.DataFrame:
-    """Return a row for each image, under its name in `names`.
+    """Return a row for each image, under its path or its name in `names`.
 
-    `answer` is the likeliest of the `classes`, and `p_…` is the integrated chance of
+    `images` are arrays or paths, or one file, or a folder, which needs no labels. Its
+    images are found at any depth, and the table's `attrs["skipped"]` lists all else in
+    it. `classes` is needed only for a model that was built without their names.
+
+    `answer` is the likeliest of the classes, and `p_…` is the integrated chance of
     each. `mu`, `nu` and `pi` are the degrees of "this image is not of class 0", from
     `estimates.image_pairs` on the modules that exist. Modules that are sure and
     contradict each other leave `pi` low, so look at `disagreement` too: the gap between
     the highest and the lowest of them.
     """
-    if len(classes) != model.output_shape[-1]:
+    _require_trained(model)
+    integration = model.get_layer("integration")
+    classes, present = _classes(model, classes), integration.existence == 1
+    images, paths, skipped = _listed(images)
+    if (
+        names is not None
+        and isinstance(images, Sized)
+        and np.size(names) != len(images)
+    ):
         raise ValueError(
-            f"classes must name the model's {model.output_shape[-1]} classes: "
-            f"got {classes}"
+            f"names must name each of the {len(images)} images: got {np.size(names)}"
         )
-    outputs, integration = module_outputs(model, images), model.get_layer("integration")
-    present = integration.existence == 1
-    outputs = outputs[present]
+    outputs = module_outputs(model, images)[present]
     chances = estimates.integrate(outputs, integration.estimates[present])
     pairs = estimates.image_pairs(1 - outputs[..., 0], formula)
     columns = {"answer": np.take(classes, chances.argmax(axis=1))}
     columns |= {f"p_{name}": p for name, p in zip(classes, chances.T, strict=True)}
     columns |= {"mu": pairs.mu, "nu": pairs.nu, "pi": pairs.pi}
     columns["disagreement"] = np.ptp(outputs[..., 0], axis=0)
-    index = np.arange(len(chances)) if names is None else names
-    return pd.DataFrame(columns, pd.Index(index, name="image"))
+    table = pd.DataFrame(columns, paths if names is None else pd.Index(names))
+    table.attrs["skipped"] = skipped
+    return table.rename_axis("image")
+
+
+def _require_trained(model: keras.Model) -> None:
+    """A head starts at zero, where it would call every image healthy."""
+    found = modules(model)
+    for module, k in zip(found, model.get_layer("integration").existence, strict=True):
+        if k and not module.get_layer("head").get_weights()[0].any():
+            raise ValueError(
+                f"{module.name} has not been trained: call train_modules first, or "
+                "load a trained model"
+            )
+
+
+def _classes(model: keras.Model, given: Sequence[str] | None) -> Sequence[str]:
+    own, total = model.get_layer("integration").classes, model.output_shape[-1]
+    if given is None and own is not None:
+        return own
+    if given is None or len(class_names(given)) != total:
+        raise ValueError(f"classes must name the model's {total} classes: got {given}")
+    if own not in (None, class_names(given)):
+        raise ValueError(
+            f"the model's classes are {own}, in that order, and not {list(given)}: "
+            "leave classes out"
+        )
+    return list(given)
+
+
+def _listed(images: Images | Path) -> tuple[Images, list[str] | None, list[str]]:
+    """Return the images, their names if they are files, and a folder's other files."""
+    if isinstance(images, str | PathLike) and Path(images).expanduser().is_dir():
+        root, files, _ = listing = list_folder(images)
+        if not (kept := [name for name in files if is_image(root / name)]):
+            raise ValueError(f"{root} holds no images")
+        names = [name.as_posix() for name in kept]
+        return [root / name for name in kept], names, listing.other_than(kept)
+    images = each_image(images)
+    rest = iter(images)
+    first = list(islice(rest, 1))
+    if first and isinstance(first[0], str | PathLike):
+        paths = [*first, *rest]
+        return paths, list(map(str, paths)), []
+    # Arrays from a generator are taken as they come, since they may be large.
+    return images if isinstance(images, Sized) else chain(first, rest), None, []

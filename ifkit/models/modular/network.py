@@ -1,22 +1,32 @@
 """The modular network: one Inception v3 for each band of grey."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import batched
 
 import keras
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from ifkit._base.progress import progress
 from ifkit._base.validation import class_labels, count
 from ifkit.layers import IFIntegration, IntensityBands
 from ifkit.models.modular.inception import freeze_through, inception_v3
-from ifkit.radiographs import EDGES, SIZE, WHITE, grey_tables, prepare
+from ifkit.radiographs import (
+    EDGES,
+    SIZE,
+    WHITE,
+    Images,
+    grey_tables,
+    prepare,
+    prepare_each,
+)
 
 # So many pixels go through at a time: two images of 299 × 299.
 PIXELS_PER_CALL = 2 * SIZE**2
 
 
 def modular_inception(
-    n_classes: int,
+    n_classes: int | None = None,
     edges: Sequence[float] = EDGES,
     outside: str = "black",
     size: int = SIZE,
@@ -25,8 +35,15 @@ def modular_inception(
     fine_tune: bool | str = False,
     whole_image: bool = False,
     only: Sequence[int] | None = None,
+    *,
+    classes: Iterable[str] | None = None,
+    bits: int | None = None,
 ) -> keras.Model:
     """Map grey values from 0 to 255, (batch, size, size, 1), to class probabilities.
+
+    Give the names of the `classes`, with the healthy one first, or only their number
+    `n_classes`. The names are saved with the model, as are `size`, the bands and
+    `bits`, the depth of images that do not state theirs (see `radiographs.prepare`).
 
     Its layers are named `"bands"`, `"module_1"`, `"module_2"`, ... and
     `"integration"`. Each module is an Inception v3 up to the block `cut`, frozen
@@ -36,9 +53,9 @@ def modular_inception(
     that module alone. `only` lists the numbers of the modules to build, such as
     `(2, 4)` for the middle band and the whole image. They keep their names.
     """
-    if count("n_classes", n_classes) < 2:
-        raise ValueError("n_classes must be 2 or more: healthy and ill are two")
-    splitter = IntensityBands(edges, outside, name="bands")
+    integration = IFIntegration(classes=classes, name="integration")
+    n_classes = _number_of_classes(n_classes, integration.classes)
+    splitter = IntensityBands(edges, outside, bits=bits, name="bands")
     images = keras.Input((count("size", size), size, 1), name="images")
     split, outputs = splitter(images), []
     views = [split[..., band : band + 1] for band in range(split.shape[-1])]
@@ -51,8 +68,19 @@ def modular_inception(
         parts = [keras.Input((size, size, 1)), body, head(n_classes, body)]
         module = keras.Sequential(parts, name=f"module_{number}")
         outputs.append(module(numbered[number]))
-    answer = IFIntegration(name="integration")(outputs)
-    return keras.Model(images, answer, name="modular_inception")
+    return keras.Model(images, integration(outputs), name="modular_inception")
+
+
+def _number_of_classes(n_classes: int | None, names: list[str] | None) -> int:
+    if names is not None:
+        if n_classes not in (None, len(names)):
+            raise ValueError(f"n_classes is {n_classes}, but classes are {names}")
+        n_classes = len(names)
+    if n_classes is None:
+        raise ValueError("give the names of the classes, or their number n_classes")
+    if count("n_classes", n_classes) < 2:
+        raise ValueError("n_classes must be 2 or more: healthy and ill are two")
+    return int(n_classes)
 
 
 def _chosen(only: Sequence[int] | None, available: int) -> list[int]:
@@ -107,19 +135,34 @@ def band_of(model: keras.Model, module: keras.Model) -> Callable[[NDArray], NDAr
     return lambda images: table.take(images)[..., None]
 
 
-def module_outputs(model: keras.Model, images: Iterable[ArrayLike]) -> NDArray:
+def prepare_for(model: keras.Model, images: Images) -> NDArray[np.uint8]:
+    """Return the images at the size and depth that the model was built for."""
+    size, bits = model.input_shape[1], model.get_layer("bands").bits
+    is_stack = type(images) is np.ndarray and images.dtype == np.uint8
+    if is_stack and images.shape[1:] == (size, size) and len(images):
+        return images  # a folder's stack can take gigabytes, so it is not copied
+    return prepare(images, size, bits=bits)
+
+
+def module_outputs(model: keras.Model, images: Images) -> NDArray:
     """Return each module's probabilities, (modules, images, classes).
 
-    The images may have any size and depth, as for `radiographs.prepare`.
+    The images are arrays or paths, as for `radiographs.prepare`. Only a few are in
+    memory at a time.
     """
-    found = modules(model)
-    stack = prepare(images, model.input_shape[1])
-    return np.stack([in_batches(one, stack, band_of(model, one)) for one in found])
+    bands = {module: band_of(model, module) for module in modules(model)}
+    size, bits = model.input_shape[1], model.get_layer("bands").bits
+    groups = batched(
+        prepare_each(images, size, bits), _images_per_call(size), strict=False
+    )
+    answers = [
+        [in_batches(module, stack, band) for module, band in bands.items()]
+        for stack in map(np.stack, groups)
+    ]
+    return np.concatenate(answers, axis=1)
 
 
-def grad_cam(
-    model: keras.Model, images: Iterable[ArrayLike], label: int = 1
-) -> NDArray[np.float32]:
+def grad_cam(model: keras.Model, images: Images, label: int = 1) -> NDArray[np.float32]:
     """Map each module's evidence of a class: (modules, images, rows, columns).
 
     Grad-CAM weighs each feature map by the mean gradient of the class's score,
@@ -127,7 +170,7 @@ def grad_cam(
     that gradient is the layer's own weight, but for a constant factor.
     """
     found = modules(model)
-    stack = prepare(images, model.input_shape[1])
+    stack = prepare_for(model, images)
     class_labels("label", label, model.output_shape[-1])
     return np.stack(
         [
@@ -149,15 +192,23 @@ def evidence(
     weights = kernel[:, label] - np.delete(kernel, label, axis=1).mean(axis=1)
     maps = keras.ops.cast(body.layers[-1].input, "float32")
     weighted = keras.ops.relu(keras.ops.sum(maps * weights, axis=-1))
-    return in_batches(keras.Model(body.input, weighted), images, band)
+    return in_batches(keras.Model(body.input, weighted), images, band, "Grad-CAM")
 
 
 def in_batches(
-    network: keras.Model, images: NDArray, band: Callable[[NDArray], NDArray]
+    network: keras.Model,
+    images: NDArray,
+    band: Callable[[NDArray], NDArray],
+    description: str | None = None,
 ) -> NDArray[np.float32]:
-    """Run a network on one band of each image, a few images at a time."""
-    size = max(PIXELS_PER_CALL // images[0].size, 1)
+    """Run a network on one band of each image, under a bar if it has a description."""
+    size = _images_per_call(images.shape[1])
     # The last batch is filled up, since each new shape is compiled anew.
     rows = np.arange(-(-len(images) // size) * size).reshape(-1, size) % len(images)
-    answers = [network.predict_on_batch(band(images[batch])) for batch in rows]
+    batches = progress(rows, description, "batch") if description else rows
+    answers = [network.predict_on_batch(band(images[batch])) for batch in batches]
     return np.concatenate(answers)[: len(images)]
+
+
+def _images_per_call(size: int) -> int:
+    return max(PIXELS_PER_CALL // size**2, 1)

@@ -1,7 +1,8 @@
 """Train each module of the modular network by itself, as the paper does."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+import random
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -11,39 +12,56 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from ifkit._base.progress import progress
 from ifkit._base.validation import class_labels, count, finite, positive
+from ifkit.estimates import has_weight
 from ifkit.fuzzy.pairs import IFP
+from ifkit.layers import IFIntegration
 from ifkit.models.modular.estimate_callback import IFEstimate
-from ifkit.models.modular.network import band_of, in_batches, modules, number_of
-from ifkit.models.training import free_compiled_steps, warmup_cosine_decay
-from ifkit.radiographs import Augmentation, prepare
+from ifkit.models.modular.network import (
+    band_of,
+    in_batches,
+    modules,
+    number_of,
+    prepare_for,
+)
+from ifkit.models.training import ProgressBar, free_compiled_steps, warmup_cosine_decay
+from ifkit.radiographs import Augmentation, Images
 from ifkit.screening import scores
 
 type Examples = tuple[NDArray, NDArray]
+type Callbacks = Sequence[keras.callbacks.Callback]
 
 HEAD_RATE, FINE_TUNING_RATE = 0.003, 0.0005
 
 
 def train_modules(
     model: keras.Model,
-    images: Iterable[ArrayLike],
+    images: Images,
     labels: ArrayLike,
-    validation: tuple[Iterable[ArrayLike], ArrayLike],
+    validation: tuple[Images, ArrayLike],
     epochs: int = 20,
     augmentation: Augmentation = Augmentation(),
     copies: int = 2,
     batch_size: int = 32,
     learning_rate: float | None = None,
     smoothing: float = 0.0,
+    *,
+    callbacks: Callbacks = (),
+    seed: int | np.random.RandomState | None = None,
 ) -> pd.DataFrame:
     """Train a `modular_inception`, and give its integration the modules' estimates.
 
-    The images may have any size and depth, as for `radiographs.prepare`.
+    The images are arrays or paths, as for `radiographs.prepare`.
     `validation=(images, labels)`, of other patients, gives the estimates. A frozen
     backbone runs once on each image and on `copies` augmented ones; one that is
     fine-tuned sees a new copy in each epoch. Adam's rate warms up, then falls to
     zero, and `smoothing` is the share of each label that is spread over all classes.
-    Seed it with `keras.utils.set_random_seed`.
+
+    Keras's `callbacks` run once for each module, on its head if the backbone is frozen.
+    `seed` decides the augmentation, and without it `keras.utils.set_random_seed` does.
+    The global random generators are left as they were, and so is the model if the
+    training fails.
 
     The result is indexed by module and epoch. It has the accuracy and loss in
     training and on validation, and the estimate as `mu`, `nu` and `pi`.
@@ -57,37 +75,47 @@ def train_modules(
     finite("smoothing", smoothing, 0, 1)
     x, y = _examples(model, "labels", images, labels)
     held_x, held_y = _examples(model, "the validation labels", *validation)
-    options: dict[str, Any] = {"epochs": epochs, "smoothing": smoothing}
+    options: dict[str, Any] = {
+        "epochs": epochs,
+        "smoothing": smoothing,
+        "callbacks": callbacks,
+    }
     if learning_rate is not None:
         options["rate"] = positive("learning_rate", learning_rate)
-    histories = {}
-    for module in found:
-        band, (body, top) = band_of(model, module), module.layers
-        rng = np.random.default_rng(np.random.randint(2**31))  # noqa: NPY002 (Keras seeds it)
-        if body.trainable_weights:
-            history = _fine_tune(
-                module,
-                band,
-                partial(augmentation, rng=rng),
-                rng.permutation,
-                (x, y),
-                (held_x, held_y),
-                batch_size,
-                **options,
-            )
-        else:
-            views = (augmentation(x, rng) if n else x for n in range(copies + 1))
-            features = np.concatenate([in_batches(body, view, band) for view in views])
-            history = fit_head(
-                top,
-                (features, np.tile(y, copies + 1)),
-                (in_batches(body, held_x, band), held_y),
-                batch_size,
-                **options,
-            )
-        histories[number_of(module)] = history
-    last = np.array([history[["mu", "nu"]].iloc[-1] for history in histories.values()])
-    model.get_layer("integration").estimates = IFP.from_array(last)
+    seeds, histories = _seeds(seed), {}
+    with _undone_on_error(found):
+        for module in found:
+            band, (body, top) = band_of(model, module), module.layers
+            rng = np.random.default_rng(seeds.randint(2**31))
+            name = f"Module {number_of(module)}"
+            if body.trainable_weights:
+                history = _fine_tune(
+                    module,
+                    band,
+                    partial(augmentation, rng=rng),
+                    rng.permutation,
+                    (x, y),
+                    (held_x, held_y),
+                    batch_size,
+                    name=name,
+                    **options,
+                )
+            else:
+                run = partial(
+                    in_batches, body, band=band, description=f"{name}, features"
+                )
+                views = (augmentation(x, rng) if n else x for n in range(copies + 1))
+                features = np.concatenate(list(map(run, views)))
+                history = fit_head(
+                    top,
+                    (features, np.tile(y, copies + 1)),
+                    (run(held_x), held_y),
+                    batch_size,
+                    name=name,
+                    **options,
+                )
+            histories[number_of(module)] = history
+    _set_estimates(model.get_layer("integration"), list(histories.values()))
     return pd.concat(histories, names=["module"])
 
 
@@ -99,21 +127,24 @@ def fit_head(
     epochs: int = 20,
     rate: float = HEAD_RATE,
     smoothing: float = 0.0,
+    callbacks: Callbacks = (),
+    name: str = "Head",
 ) -> pd.DataFrame:
     """Train a head on the features of a frozen backbone."""
     steps = math.ceil(len(training[1]) / batch_size)
+    history = keras.callbacks.History()
     # A head's step takes less time than Keras needs to start one.
     with _compiled(top, rate, steps * epochs, smoothing, steps_per_execution=steps):
-        history = top.fit(
+        top.fit(
             *training,
             batch_size,
             epochs,
             validation_data=validation,
             validation_batch_size=4096,
-            callbacks=[IFEstimate()],
+            callbacks=[IFEstimate(), ProgressBar(name, epochs), *callbacks, history],
             verbose=0,
-        ).history
-    return pd.DataFrame(history, pd.RangeIndex(1, epochs + 1, name="epoch"))
+        )
+    return _by_epoch(history)
 
 
 def _fine_tune(
@@ -125,26 +156,84 @@ def _fine_tune(
     validation: Examples,
     batch_size: int,
     epochs: int,
+    name: str,
+    callbacks: Callbacks,
+    smoothing: float,
     rate: float = FINE_TUNING_RATE,
-    smoothing: float = 0.0,
 ) -> pd.DataFrame:
     """Step by step, since `fit` on a generator would leave the processor idle."""
     (x, y), (held_x, held_y) = training, validation
-    size, estimate, history = min(batch_size, len(y)), IFEstimate(), []
+    size = min(batch_size, len(y))
     steps = len(y) // size
-    with _compiled(module, rate, steps * epochs, smoothing):
+    history = keras.callbacks.History()
+    listeners = keras.callbacks.CallbackList(
+        [IFEstimate(), *callbacks, history],
+        model=module,
+        epochs=epochs,
+        steps=steps,
+        verbose=0,
+    )
+    with (
+        _compiled(module, rate, steps * epochs, smoothing),
+        progress(None, name, "step", total=steps * epochs) as bar,
+    ):
+        module.stop_training = False
+        listeners.on_train_begin()
         for epoch in range(epochs):
-            batches = shuffle(len(y))[: steps * size].reshape(steps, size)
-            each_step = pd.DataFrame(
-                module.train_on_batch(band(augment(x[rows])), y[rows], return_dict=True)
-                for rows in batches
-            )
+            listeners.on_epoch_begin(epoch)
+            each_step = []
+            for step, rows in enumerate(
+                shuffle(len(y))[: steps * size].reshape(steps, size)
+            ):
+                listeners.on_train_batch_begin(step)
+                seen = band(augment(x[rows]))
+                each_step.append(module.train_on_batch(seen, y[rows], return_dict=True))
+                listeners.on_train_batch_end(step, each_step[-1])
+                bar.update()
+                if module.stop_training:
+                    break
             found = scores(held_y, in_batches(module, held_x, band))
-            logs = each_step.astype(float).mean().to_dict()
-            logs |= {f"val_{name}": found[name] for name in ("accuracy", "loss")}
-            estimate.on_epoch_end(epoch, logs)
-            history.append(logs)
-    return pd.DataFrame(history, pd.RangeIndex(1, epochs + 1, name="epoch"))
+            logs = pd.DataFrame(each_step).astype(float).mean().to_dict()
+            logs |= {f"val_{score}": found[score] for score in ("accuracy", "loss")}
+            listeners.on_epoch_end(epoch, logs)
+            if module.stop_training:
+                break
+        listeners.on_train_end(logs)
+    return _by_epoch(history)
+
+
+def _by_epoch(history: keras.callbacks.History) -> pd.DataFrame:
+    epochs = pd.RangeIndex(1, len(history.epoch) + 1, name="epoch")
+    return pd.DataFrame(history.history, epochs)
+
+
+def _set_estimates(integration: IFIntegration, histories: list[pd.DataFrame]) -> None:
+    last = np.array([history[["mu", "nu"]].iloc[-1] for history in histories])
+    # Modules that all got every validation image wrong have equal shares, not none.
+    if not has_weight(last, integration.existence):
+        last = np.zeros_like(last)
+    integration.estimates = IFP.from_array(last)
+
+
+def _seeds(seed: int | np.random.RandomState | None) -> np.random.RandomState:
+    if isinstance(seed, np.random.RandomState):
+        return seed
+    # Keras seeds Python's generator, and moves it on with each model that it builds.
+    return np.random.RandomState(random.getstate()[1] if seed is None else seed)
+
+
+@contextmanager
+def _undone_on_error(found: list[keras.Model]) -> Iterator[None]:
+    parts = [
+        part for module in found for part in module.layers if part.trainable_weights
+    ]
+    before = [part.get_weights() for part in parts]
+    try:
+        yield
+    except Exception:
+        for part, weights in zip(parts, before, strict=True):
+            part.set_weights(weights)
+        raise
 
 
 @contextmanager
@@ -161,17 +250,19 @@ def _compiled(
     accuracy = keras.metrics.SparseCategoricalAccuracy("accuracy")
     optimizer = keras.optimizers.Adam(warmup_cosine_decay(rate, steps))
     network.compile(optimizer, loss, metrics=[accuracy], **options)
-    yield
-    free_compiled_steps(network)
-    # A compiled module would be saved with its optimiser, at three times the size.
-    network.optimizer, network.compiled = None, False
+    try:
+        yield
+    finally:
+        free_compiled_steps(network)
+        # A compiled module would be saved with its optimiser, at three times the size.
+        network.optimizer, network.compiled = None, False
 
 
 def _examples(
-    model: keras.Model, name: str, images: Iterable[ArrayLike], labels: ArrayLike
+    model: keras.Model, name: str, images: Images, labels: ArrayLike
 ) -> Examples:
     classes = class_labels(name, labels, model.output_shape[-1])
-    stack = prepare(images, model.input_shape[1])
+    stack = prepare_for(model, images)
     if classes.shape != stack.shape[:1]:
         raise ValueError(
             f"{name} must have shape ({len(stack)},), one for each image: "

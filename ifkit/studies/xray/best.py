@@ -104,6 +104,7 @@ def measure(
         chests.training.names, [*first.validation.names, *first.test.names]
     )
     second = Split(chests.training[~held_out], chests.training[held_out], chests.unseen)
+    recipe["seed"] = np.random.RandomState(seed)  # one stream for both stages
     rows = _train_and_score(model, PAPER, first, epochs=epochs, **recipe)
     rows += _train_and_score(model, OFFICIAL, second, epochs=further_epochs, **recipe)
     spent = {"core_seconds": round(time.process_time() - start)}

@@ -129,7 +129,7 @@ def measure(
     )
     augmentation = replace(best.OFFICIAL.augmentation, zoom=zoom, mirror=mirror)
     histories = common.train(
-        model, training, validation, augmentation=augmentation, **recipe
+        model, training, validation, augmentation=augmentation, seed=seed, **recipe
     )
     outputs = models.module_outputs(model, validation.images)
     modules = dict(zip(histories, outputs, strict=True))
