@@ -87,8 +87,10 @@ def _means(losses: Floats) -> Floats:
     """Each size's mean loss, over the rows that can be predicted from the others."""
     known = np.isfinite(losses)
     means = losses.sum(axis=1, where=known) / np.maximum(known.sum(axis=1), 1)
-    allowed = MOST_MEMORISED if losses.shape[1] >= FEWEST_ROWS else 0
-    return np.where((~known).mean(axis=1) <= allowed, means, np.inf)
+    memorised, allowed = (~known).mean(axis=1), MOST_MEMORISED
+    if losses.shape[1] < FEWEST_ROWS:  # only what a straight line memorises too
+        allowed = min(allowed, memorised[1])
+    return np.where(memorised <= allowed, means, np.inf)
 
 
 def _simplest_adequate(losses: Floats) -> int:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,7 @@ from ifkit import (
     IFP,
     Gaussian,
     MinMax,
+    NsN,
     Sigmoid,
     Sugeno,
     Trapezoidal,
@@ -16,9 +18,11 @@ from ifkit import (
     defuzzify,
     fuzzify,
 )
+from ifkit._base.validation import class_labels
 from tests.support import is_valid
 
 X = np.linspace(-2, 12, 141)
+MASKED = np.ma.masked_equal([36, 38, 40, 0], 0)
 ORACLES = {
     MinMax(): (X + 2) / 14,
     MinMax(0, 10): np.interp(X, [0, 10], [0, 1]),
@@ -69,6 +73,11 @@ def test_awkward_images():
     assert fuzzify(image, MinMax(image.min(), image.max())).mu.tolist() == [0, 0.5, 1]
 
 
+def test_a_series_and_an_array_with_nothing_masked_are_plain_arrays():
+    for x in (pd.Series([36, 38, 40]), MASKED[:3]):
+        assert Sugeno(2)(MinMax()(x)).tolist() == [1, 0.25, 0]
+
+
 def test_fixed_bounds_give_a_patch_the_membership_of_its_slice():
     image, fixed = np.random.default_rng(0).random((8, 8)), MinMax(0, 1)
     assert (fuzzify(image[2:4, 2:4], fixed) == fuzzify(image, fixed)[2:4, 2:4]).all()
@@ -116,6 +125,13 @@ def test_nu_votes_when_the_negation_is_given():
         (lambda: fuzzify([1, 2], Sugeno(2)), "membership must be like"),
         (lambda: fuzzify([0, 1], negation=MinMax()), "negation must be like"),
         (lambda: defuzzify(IFP(0.5, 0), MinMax()), "no bounds"),
+        (lambda: defuzzify(fuzzify([36, 38, 40])), "argument: 'membership'"),
+        (lambda: fuzzify(MASKED), "x has a masked value at index 3"),
+        (lambda: fuzzify([MASKED, MASKED]), r"masked value at index \(0, 3\)"),
+        (lambda: MinMax(0, 50)(MASKED), "masked value"),
+        (lambda: IFP(MASKED / 100, 0), "mu has a masked value"),
+        (lambda: NsN(MASKED), "c has a masked value"),
+        (lambda: class_labels("y", MASKED, 50), "y has a masked value"),
         (lambda: defuzzify(IFP(0.5, 0), Gaussian(0, 1)), "side="),
         (lambda: defuzzify(IFP(1, 0), Sigmoid(0, 1)), "must be finite"),
     ],

@@ -159,7 +159,9 @@ def test_the_leave_one_out_shortcut_equals_refitting():
         q, keep = basis(x[end])[:, :size], np.arange(10) != k
         miss = q[k] @ np.linalg.lstsq(q[keep], y[end, keep])[0] - y[end, k]
         expected[row, k] += miss.item() ** 2 / y.var()
-    assert leave_one_out_losses(Problem(basis, x, y), sizes, np.arange(10)) == pytest.approx(expected)
+    assert leave_one_out_losses(
+        Problem(basis, x, y), sizes, np.arange(10)
+    ) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("n", [40, 200, 2000, 20_000])

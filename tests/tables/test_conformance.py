@@ -1,0 +1,58 @@
+"""scikit-learn's own checks of an estimator."""
+
+import keras
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from ifkit import NCONN
+from ifkit.tables import Fuzzifier, IFDNNRegressor, NCONNRegressor
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+
+EAGER = {"run_eagerly": True, "jit_compile": False}
+ONE_INPUT = "X of shape (samples,) is one input, as in the paper"
+NEUTROSOPHIC = "predictions are an NsN, which has no dtype or ravel"
+EXPECTED_FAILURES = {
+    NCONN: {
+        "check_fit1d": ONE_INPUT,
+        "check_fit2d_predict1d": ONE_INPUT,
+        "check_regressor_multioutput": NEUTROSOPHIC,
+        "check_supervised_y_2d": NEUTROSOPHIC,
+    },
+    IFDNNRegressor: {},
+}
+
+
+def checks_of(*estimators):
+    def failures(estimator):
+        return EXPECTED_FAILURES.get(type(estimator), {})
+
+    return parametrize_with_checks(
+        estimators, expected_failed_checks=failures, xfail_strict=True
+    )
+
+
+# The checks' random columns are no intervals, so all are declared exact.
+@checks_of(
+    Fuzzifier(),
+    NCONN(),
+    NCONNRegressor(exact="all", exact_outputs="all"),
+    NCONNRegressor(exact="all", exact_outputs="all", ends="own"),
+)
+def test_the_estimators_without_keras(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow
+@checks_of(IFDNNRegressor(hidden=(), steps=1))
+def test_the_if_network(estimator, check, monkeypatch):
+    if check.func.__name__ == "check_regressors_train":  # it asks for a good fit
+        estimator = IFDNNRegressor(steps=400)
+    else:  # compiling would take far longer than one step
+        compile_model = keras.Model.compile
+
+        def eagerly(model, *args, **options):
+            compile_model(model, *args, **options | EAGER)
+
+        monkeypatch.setattr(keras.Model, "compile", eagerly)
+    check(estimator)
