@@ -6,6 +6,7 @@ have alone, and sees the same patches.
 """
 
 import math
+import os
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -28,6 +29,8 @@ type Body = tuple[str, int, int, int]  # network, width, depth and input channel
 
 STEPS_PER_CALL = 20
 SLICES_PER_CALL = 32
+# Convolutions of fewer channels than this are done as matrix products.
+MATMUL_BELOW = int(os.environ.get("IFKIT_MATMUL_BELOW", "0"))
 
 
 def all_at_once(
@@ -99,7 +102,31 @@ def first_weights(body: Body, seed: int) -> list[NDArray]:
 
 def _build(body: Body) -> keras.Model:
     network, width, depth, channels = body
-    return getattr(models, network)(CLASSES, None, width, depth, channels)
+    model = getattr(models, network)(CLASSES, None, width, depth, channels)
+    if MATMUL_BELOW:
+        for layer in model.layers:
+            if isinstance(layer, keras.layers.Conv2DTranspose):
+                layer.call = partial(_rise_by_matmul, layer)
+            elif isinstance(layer, keras.layers.Conv2D) and (
+                layer.kernel_size == (1, 1) or layer.kernel.shape[2] < MATMUL_BELOW
+            ):
+                layer.convolution_op = _convolve_by_matmul
+    return model
+
+
+def _convolve_by_matmul(x: Any, kernel: Any) -> Any:
+    size, (height, width) = kernel.shape[0], x.shape[1:3]
+    padded = jnp.pad(x, [(0, 0), *[(size // 2, size // 2)] * 2, (0, 0)])
+    shifts = [
+        padded[:, i : i + height, j : j + width] for i, j in np.ndindex(size, size)
+    ]
+    return jnp.concatenate(shifts, -1) @ kernel.value.reshape(-1, kernel.shape[-1])
+
+
+def _rise_by_matmul(layer: keras.Layer, x: Any) -> Any:
+    blocks = jnp.einsum("bhwc,ijkc->bhiwjk", x, layer.kernel.value)
+    batch, height, width, _ = x.shape
+    return blocks.reshape(batch, 2 * height, 2 * width, -1) + layer.bias.value
 
 
 @lru_cache(maxsize=1)
