@@ -45,6 +45,9 @@ def fetch(arguments: argparse.Namespace) -> None:
 
     failed = []
     for name in names:
+        if arguments.small and name in SOURCES and not downloads.registry(name, True):
+            print(f"{name}: left out; only the studies read it")
+            continue
         try:
             print(f"{name}: ready in {get(name)}")
         except (OSError, ValueError) as error:

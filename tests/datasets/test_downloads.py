@@ -244,6 +244,12 @@ def test_with_a_mirror_no_other_host_is_asked(emg, capsys, monkeypatch):
     assert sorted(emg.asked) == [f"/emg/{name}" for name in EMG]
 
 
+def test_a_set_without_a_small_part_is_not_called_ready(server, capsys):
+    server.offer("oasis", {"images/case_999_slice_0.nii.png": b"1"})
+    main(["fetch", "oasis", "--small"])
+    assert "oasis: left out" in capsys.readouterr().out
+
+
 def test_an_unknown_name(server, capsys):
     assert "unknown data set 'ecg': choose from 'emg'" in refusal(capsys, "emg", "ecg")
 

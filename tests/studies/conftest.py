@@ -1,5 +1,8 @@
+from functools import cache
+
 import pytest
 
+from ifkit.cli import main
 from ifkit.studies import provenance, records, runner
 
 
@@ -11,7 +14,32 @@ def own_book(tmp_path, monkeypatch):
 
 @pytest.fixture
 def without_workers(monkeypatch):
-    """Do a study's runs in this process, which saves starting another."""
+    run_in_this_process(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def toy_rows(tmp_path_factory):
+    """Give a study's rows at toy size. Each study is run once for all the tests."""
+    folder = tmp_path_factory.mktemp("toy")
+
+    @cache
+    def rows(name):
+        import keras
+
+        policy = keras.config.dtype_policy()
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            run_in_this_process(monkeypatch)
+            try:
+                main(["study", name, "--toy", "--out", str(folder)])
+            finally:
+                keras.config.set_dtype_policy(policy)
+        return records.read(folder / f"{name}-toy.csv")
+
+    return rows
+
+
+def run_in_this_process(monkeypatch):
+    """Save starting a worker, and loading Keras in it."""
     monkeypatch.setattr(
         runner, "in_fresh_workers", lambda tasks, jobs: (task() for task in tasks)
     )

@@ -3,16 +3,14 @@
 import numpy as np
 import pytest
 
-from ifkit.cli import main
 from ifkit.datasets import downloads
-from ifkit.studies import STUDIES, read_record, records, runner
+from ifkit.studies import STUDIES, read_record, runner
 from ifkit.studies.ifdnn.one_input import subject_split
 
 
 @pytest.mark.parametrize("name", STUDIES)
-def test_every_study_runs_at_toy_size(name, tmp_path):
-    main(["study", name, "--toy", "--out", str(tmp_path)])
-    rows = records.read(tmp_path / f"{name}-toy.csv")
+def test_every_study_runs_at_toy_size(name, toy_rows):
+    rows = toy_rows(name)
     assert rows.run.nunique() == len(STUDIES[name].toy_runs)
     assert set(rows.columns) < {*read_record(name).columns, "rows"}
     scores = rows.filter(regex="^validation_(?!curve)|^dice$|^rim_auc$")
