@@ -2,7 +2,8 @@
 
 Each score gives one value a class. `average="mean"` averages them, leaving out
 a class that is in neither truth nor prediction, and `average="pooled"` adds up
-the counts of all classes before it divides.
+the counts of all classes before it divides. A pixel that is masked in either
+array is left out.
 """
 
 from collections.abc import Callable
@@ -38,6 +39,7 @@ def confusion(
             f"truth has shape {np.shape(truth)} and prediction "
             f"{np.shape(prediction)}{hint if extra_axis else ''}"
         )
+    truth, prediction = _without_masked(truth, prediction)
     rows = class_labels("truth", truth, n_classes).ravel()
     columns = class_labels("prediction", prediction, n_classes).ravel()
     cells = rows.astype(np.min_scalar_type(n_classes**2)) * n_classes + columns
@@ -119,18 +121,28 @@ def _hard_overlap(truth: ArrayLike, prediction: ArrayLike, n_classes: int) -> Ov
 
 
 def _soft_overlap(truth: ArrayLike, probabilities: ArrayLike) -> Overlap:
-    shares = finite("probabilities", probabilities, 0, 1)
-    if not shares.ndim or shares.shape[:-1] != np.shape(truth):
+    shape = np.shape(probabilities)
+    if not shape or shape[:-1] != np.shape(truth):
         raise ValueError(
             f"probabilities must have truth's shape {np.shape(truth)} and then one "
-            f"value a class, got {shares.shape}"
+            f"value a class, got {shape}"
         )
-    n_classes = shares.shape[-1]
+    truth, probabilities = _without_masked(truth, probabilities)
+    shares, n_classes = finite("probabilities", probabilities, 0, 1), shape[-1]
     labels = class_labels("truth", truth, n_classes).ravel()
     shares = shares.reshape(-1, n_classes)
     of_truth = np.take_along_axis(shares, labels[:, None], axis=1)[:, 0]
     both = np.bincount(labels, of_truth, n_classes).astype(float)
     return both, np.bincount(labels, minlength=n_classes) + np.einsum("ij->j", shares)
+
+
+def _without_masked(truth: ArrayLike, answer: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
+    """Leave out each pixel whose truth, or any part of whose answer, is masked."""
+    if not (np.ma.is_masked(truth) or np.ma.is_masked(answer)):
+        return truth, answer
+    in_answer = np.ma.getmaskarray(answer).reshape(*np.shape(truth), -1).any(axis=-1)
+    kept = ~(np.ma.getmaskarray(truth) | in_answer)
+    return np.asarray(truth)[kept], np.asarray(answer)[kept]
 
 
 def _ratio(top: NDArray, bottom: NDArray, average: str | None) -> Floats:

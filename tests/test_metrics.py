@@ -49,6 +49,17 @@ def test_soft_scores_of_certain_answers_are_the_hard_ones(pixels):
         np.testing.assert_allclose(soft(truth, certain), hard(truth, prediction, 4))
 
 
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_masked_pixel_is_left_out_whatever_it_holds(side):
+    hard = [np.array([0, 1, 1, 1]), np.array([0, 1, 0, 0])]
+    soft = [hard[0], np.eye(2)[hard[1]]]
+    for score, both, more in (metrics.dice, hard, [2]), (metrics.soft_dice, soft, []):
+        both[side] = np.ma.array(both[side], copy=True)
+        both[side][2:] = -9999
+        both[side][2:] = np.ma.masked
+        assert score(*both, *more).tolist() == [1, 1]
+
+
 def test_soft_dice_by_hand():
     scores = metrics.soft_dice([0, 1], [[0.9, 0.1], [0.3, 0.7]])
     assert scores == pytest.approx([1.8 / 2.2, 1.4 / 1.8])

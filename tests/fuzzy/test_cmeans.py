@@ -1,10 +1,20 @@
+import pickle
+import subprocess
+import sys
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import optimize
+from scipy.spatial.distance import pdist
+from sklearn.cluster import kmeans_plusplus
+from sklearn.datasets import make_blobs
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from ifkit import IFCM, Sugeno, Yager
+from ifkit.fuzzy import cmeans
 
 RNG = np.random.default_rng(0)
 GREY = np.clip(RNG.normal([[40], [120], [200]], 12, (3, 200)), 0, 255).round()
@@ -89,3 +99,82 @@ def test_the_histogram_s_start_ends_at_the_fixed_point_of_all_pixels(dtype, outl
     expected = (weights * x).sum(axis=0) / weights.sum(axis=0)
     np.testing.assert_allclose(model.cluster_centers_[:, 0], expected, atol=0.1)
     assert np.array_equal(model.labels_, closeness.argmax(axis=1))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_start_is_scikit_learn_s_k_means_plus_plus(seed):
+    rng = np.random.default_rng(seed)
+    points, repeats = rng.random((300, 3)), rng.integers(1, 50, 300).astype(float)
+    expected, _ = kmeans_plusplus(points, 5, sample_weight=repeats, random_state=seed)
+    found = cmeans._kmeans_plus_plus(points, repeats, 5, np.random.RandomState(seed))
+    assert np.array_equal(found, expected)
+
+
+def test_with_many_features_the_centres_stay_apart_or_the_fit_is_refused():
+    x, groups = make_blobs(300, 50, centers=5, cluster_std=8, random_state=0)
+    model = IFCM(5).fit(x)
+    assert model.m_ < 2 == IFCM(3).fit(GREY).m_
+    assert pdist(model.cluster_centers_).min() > 1
+    assert adjusted_rand_score(groups, model.labels_) > 0.95
+    with pytest.raises(ValueError, match=r"fall together.*try m=1\.5"):
+        IFCM(5, m=2).fit(x)
+
+
+def test_a_refused_fit_or_a_new_setting_leaves_the_answers_as_they_were():
+    model = IFCM(3).fit(GREY)
+    before = model.predict_proba(GREY)
+    masked = np.ma.masked_equal([[36, 1], [38, 2], [40, 3], [-9999, 4]], -9999)
+    for bad, words in ([[0, 1]], "below n_clusters"), (masked, "masked value"):
+        with pytest.raises(ValueError, match=words):
+            model.fit(bad)
+    with pytest.raises(ValueError, match="tol"):
+        model.set_params(tol=-1, m=3, negation=Yager(0.5)).fit(GREY * 2)
+    assert np.array_equal(model.predict_proba(GREY), before)
+
+
+def test_a_fit_leaves_the_global_generator_alone():
+    before = pickle.dumps(np.random.get_state())  # noqa: NPY002
+    IFCM(3, random_state=None).fit(GREY)
+    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
+
+
+def test_callbacks_see_each_step():
+    seen = []
+    model = IFCM(3).fit(GREY, callbacks=[lambda *step: seen.append(step)])
+    assert [number for number, _ in seen] == list(range(1, model.n_iter_ + 1))
+    assert np.array_equal(np.sort(seen[-1][1], axis=0), model.cluster_centers_)
+
+
+def test_a_pickle_keeps_the_answers_and_the_column_names():
+    table = pd.DataFrame({"grey": GREY[:, 0], "place": np.arange(len(GREY))})
+    model = IFCM(3).fit(X=table)
+    loaded = pickle.loads(pickle.dumps(model))
+    assert np.array_equal(loaded.predict_proba(X=table), model.predict_proba(table))
+    with pytest.raises(ValueError, match="feature names"):
+        loaded.predict(table[["place", "grey"]])
+
+
+BARE = """
+import pickle, sys
+for name in "sklearn", "scipy", "pandas", "tqdm":
+    sys.modules[name] = None
+from ifkit import IFCM
+x, fitted = pickle.load(sys.stdin.buffer)
+model, refused = IFCM(3), 0
+assert (model.fit_predict(x) == fitted.labels_).all()
+assert (model.predict_proba(x) == fitted.predict_proba(x)).all()
+for call, bad in [
+    (IFCM().predict, x), (model.predict, [[1, 2]]), (model.fit, [1, 2, 3]),
+    (model.fit, x * float("nan")),
+]:
+    try:
+        call(bad)
+    except ValueError:
+        refused += 1
+assert refused == 4
+"""
+
+
+def test_numpy_alone_gives_the_same_answers():
+    given = pickle.dumps((GREY, IFCM(3).fit(GREY)))
+    subprocess.run([sys.executable, "-c", BARE], input=given, check=True)
