@@ -59,7 +59,7 @@ def test_one_weight_widens_by_one_plus_the_rate_at_each_step():
 def test_an_overflow_is_infinite_and_never_nan():
     run = train_on_intervals(X, Y, **SETTINGS | {"learning_rate": 0.9, "passes": 200})
     assert (run.error_history[-1] == np.inf).all()
-    assert (run.outputs.T == [-np.inf, np.inf]).all()
+    assert np.array_equal(run.outputs.T, 7 * [[-np.inf, np.inf]])
 
 
 def test_refusals():

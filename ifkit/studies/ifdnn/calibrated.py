@@ -42,6 +42,22 @@ CANDIDATES = {
     "mixed_formulas": _grid(alternating=(False, True), negated=(False, True), **_FAR),
     "learned": _grid(steps=(300, 2000), learning_rate=(0.003, 0.03)),
 }
+# The candidates with the lowest mean validation RMSE in `ifdnn-settings`.
+CHOSEN: dict[str, dict[str, Any]] = {
+    "constant": {},
+    "line": {},
+    "ridge": {"alpha": 1.0},
+    "trees": {"max_depth": 2, "max_features": 0.6},
+    "ordinary": {"steps": 2000, "learning_rate": 0.003},
+    "one_formula": {"formula": "average", "steps": 2000, "learning_rate": 0.1},
+    "mixed_formulas": {
+        "alternating": True,
+        "negated": True,
+        "steps": 2000,
+        "learning_rate": 0.1,
+    },
+    "learned": {"steps": 2000, "learning_rate": 0.003},
+}
 
 
 def stretches(
@@ -127,6 +143,17 @@ STUDIES = [
         toy_runs=[
             _run(model, "validation", 1, **CANDIDATES[model][0], subjects=2)
             for model in ("constant", "line", "ridge", "trees")
+        ],
+    ),
+    Study(
+        "ifdnn-calibrated",
+        "eight models, calibrated on the start of a recording and scored on its end",
+        "emg",
+        measure,
+        runs=[_run(model, "test", 3, **CHOSEN[model]) for model in CHOSEN],
+        toy_runs=[
+            _run(model, "test", 1, **CHOSEN[model] | {"steps": 100}, subjects=2)
+            for model in ("ordinary", "mixed_formulas")
         ],
     ),
 ]
