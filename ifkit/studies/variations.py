@@ -73,6 +73,8 @@ def _typed(name: str, given: Any, runs: Sequence[Settings]) -> list[Any]:
 def _like(usual: list[Any], name: str, value: Any) -> Any:
     text = str(value)
     if any(isinstance(one, str) for one in usual):
+        if text.lstrip().startswith(tuple("=+-@")):
+            raise ValueError(f"a spreadsheet would take {name} {text!r} for a formula")
         return text
     if isinstance(usual[0], bool):
         return choose(f"value of {name}", text.lower(), {"true": True, "false": False})

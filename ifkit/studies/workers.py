@@ -5,12 +5,12 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor
-from itertools import batched
-from multiprocessing.connection import Connection, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from itertools import batched, islice
+from multiprocessing.connection import Connection
 
 import joblib
-from joblib.externals.loky import ProcessPoolExecutor, as_completed
+from joblib.externals.loky import ProcessPoolExecutor
 
 from ifkit._base.extras import needs_extra
 
@@ -41,8 +41,7 @@ def in_fresh_workers[T](tasks: Sequence[Callable[[], T]], jobs: int) -> Generato
         )
         with workers_end, our_end:
             try:
-                futures = [pool.submit(task) for task in batch]
-                yield from (future.result() for future in as_completed(futures))
+                yield from _a_few_at_a_time(pool, batch, jobs)
             except BrokenExecutor as error:
                 raise BrokenExecutor(
                     "a worker died, which most often means that memory ran out"
@@ -68,9 +67,25 @@ def on_cluster[T](tasks: Sequence[Callable[[], T]], address: str) -> Generator[T
         yield from parallel(joblib.delayed(task)() for task in tasks)
 
 
+def _a_few_at_a_time[T](
+    pool: Executor, tasks: Sequence[Callable[[], T]], jobs: int
+) -> Generator[T]:
+    """Queue no task, since loky cannot be stopped cleanly while some are waiting."""
+    waiting = iter(tasks)
+    running: set[Future[T]] = set()
+    while True:
+        running |= {pool.submit(task) for task in islice(waiting, jobs - len(running))}
+        if not running:
+            return
+        done, running = wait(running, return_when=FIRST_COMPLETED)
+        # A failure comes last, so that it loses no result.
+        for future in sorted(done, key=lambda one: one.exception() is not None):
+            yield future.result()
+
+
 def _end_with_the_command(pipe: Connection) -> None:
     def watch() -> None:
-        wait([pipe])
+        multiprocessing.connection.wait([pipe])
         os._exit(1)
 
     # Ctrl-C reaches the workers too, but it is for the command to answer.

@@ -40,6 +40,7 @@ def test_lists_of_values_make_a_grid():
         (vary, {"lam": "nan"}, "lam takes a number"),
         (vary, {"lam": []}, "at least one value"),
         (vary, {"seed": "1.5"}, "seed takes a whole number"),
+        (vary, {"code": "=1+1"}, "for a formula"),
         (vary, {"bands": "no"}, "choose from 'true', 'false'"),
         (vary, {"dataset": "emg"}, "choose from oasis, ibsr"),
         (select, {"seed": 9}, "no run has seed=9: choose from 0, 1"),

@@ -18,15 +18,17 @@ from ifkit.studies import Study, records, run_study, workers
 SQUARES = Study("squares", "", "simulated", dict, [{"x": x} for x in range(4)], [])
 # The worker holds a lock for as long as it lives.
 BUSY_COMMAND = """
-import functools, pathlib, sys, time, cloudpickle, filelock
+import contextlib, functools, pathlib, signal, sys, time, cloudpickle, filelock
 import ifkit.studies.workers as workers
 def task(folder, number):
     with filelock.FileLock(folder / "alive"):
         (folder / f"run{number}").touch()
         time.sleep(60)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 cloudpickle.register_pickle_by_value(workers)  # or the worker imports every study
-tasks = [functools.partial(task, pathlib.Path(sys.argv[1]), n) for n in range(3)]
-list(workers.in_fresh_workers(tasks, 1))
+tasks = [functools.partial(task, pathlib.Path(sys.argv[1]), n) for n in range(9)]
+with contextlib.suppress(KeyboardInterrupt):
+    list(workers.in_fresh_workers(tasks, 1))
 """
 
 
@@ -35,7 +37,6 @@ def test_a_killed_study_resumes(tmp_path):
 
     def fragile(simulated, x):
         if x == 2 and broken.exists():
-            time.sleep(0.5)  # lets the earlier rows be saved
             os._exit(1)
         return {"square": x * x, "before": broken.exists()}
 
@@ -55,12 +56,17 @@ def test_workers_are_replaced(monkeypatch):
     assert len(set(workers.in_fresh_workers([os.getpid] * 4, 1))) == 2
 
 
-def test_a_worker_ends_with_its_command(tmp_path):
+@pytest.mark.parametrize("ending", ["kill", "Ctrl-C"])
+def test_a_worker_ends_with_its_command(tmp_path, ending):
     words = [sys.executable, "-c", BUSY_COMMAND, tmp_path]
-    with subprocess.Popen(words, stderr=subprocess.DEVNULL) as command:
+    with subprocess.Popen(words, stderr=subprocess.PIPE, process_group=0) as command:
         while not (tmp_path / "run0").exists() and command.poll() is None:
             time.sleep(0.05)
-        command.send_signal(signal.SIGKILL)
+        if ending == "kill":
+            command.kill()
+        else:
+            os.killpg(command.pid, signal.SIGINT)  # as a terminal does
+            assert command.communicate(timeout=30)[1] == b""
     with FileLock(tmp_path / "alive", timeout=30):
         assert [path.name for path in tmp_path.glob("run*")] == ["run0"]
 
