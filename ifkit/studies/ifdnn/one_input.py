@@ -179,7 +179,10 @@ STUDIES = [
                 range(3), ("linear", "f_sigm", "learned"), FORMULAS, FORMULAS
             )
         ],
-        toy_runs=[{**DEFAULT_LAYER, **TRAINING, "steps": 200, "seed": 0}],
+        toy_runs=[
+            {"synapse": "optimistic", "summator": "optimistic", "transfer": "linear"}
+            | {**TRAINING, "steps": 200, "seed": 0}
+        ],
     ),
     Study(
         "ifdnn-alternating",

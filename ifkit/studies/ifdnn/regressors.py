@@ -11,7 +11,12 @@ from sklearn.linear_model import LinearRegression, Ridge
 from ifkit._base.arrays import Floats
 from ifkit.fuzzy.fuzzification import defuzzify
 from ifkit.fuzzy.pairs import IFP
-from ifkit.studies.ifdnn.one_input import OUTPUT_NEGATION, input_pairs, output_pairs
+from ifkit.studies.ifdnn.one_input import (
+    OUTPUT_NEGATION,
+    UNIT,
+    input_pairs,
+    output_pairs,
+)
 
 if TYPE_CHECKING:
     import keras
@@ -119,7 +124,7 @@ def _on_pairs(network: _Network, negated: bool = False) -> Regressor:
 
     def regressor(x: Floats, y: Floats, new: Floats, seed: int) -> Floats:
         answer = network(inputs(x), output_pairs(y).to_array(), inputs(new), seed)
-        return defuzzify(IFP.from_array(answer), negation=OUTPUT_NEGATION)
+        return defuzzify(IFP.from_array(answer), UNIT, OUTPUT_NEGATION)
 
     return regressor
 
