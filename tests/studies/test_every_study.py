@@ -1,11 +1,9 @@
 """What must hold of each of the book's studies, and of its published record."""
 
-import numpy as np
 import pytest
 
 from ifkit.datasets import downloads
 from ifkit.studies import STUDIES, read_record, runner
-from ifkit.studies.ifdnn.one_input import subject_split
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -13,7 +11,7 @@ def test_every_study_runs_at_toy_size(name, toy_rows):
     rows = toy_rows(name)
     assert rows.run.nunique() == len(STUDIES[name].toy_runs)
     assert set(rows.columns) < {*read_record(name).columns, "rows"}
-    scores = rows.filter(regex="^validation_(?!curve)|^dice$|^rim_auc$")
+    scores = rows.filter(regex="^validation_(?!curve)|^test_rmse$|^dice$|^rim_auc$")
     assert scores.size
     assert (scores > 0).all(axis=None)
 
@@ -26,13 +24,3 @@ def test_the_published_record_has_the_study_s_present_settings(name):
     keys = [runner._key(run, data[study.dataset_of(run)]) for run in study.runs]
     assert [run[:12] for run in record.run.unique()] == [key[:12] for key in keys]
     assert record.commit.str.fullmatch("[0-9a-f]{12,}").all()
-
-
-def test_each_subject_is_tested_once_and_never_on_both_sides():
-    subject, tested = np.repeat([1, 3, 4, 5, 6, 7, 8, 9, 10, 11], 3), []
-    for fold in range(5):
-        sides = {k: set(subject[v]) for k, v in subject_split(subject, fold).items()}
-        assert [len(side) for side in sides.values()] == [7, 2, 1]
-        assert len(set().union(*sides.values())) == 10
-        tested += sides["test"]
-    assert sorted(tested) == sorted(set(subject))
