@@ -1,107 +1,95 @@
-"""The cells of a CSV, TSV or Excel file, as text."""
+"""A CSV, TSV or Excel file as text, and the separator of its cells."""
 
-import csv
 import io
+import math
 import re
 import zipfile
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
+import chardet
+import clevercsv
+from python_calamine import CellError, load_workbook
+
+from ifkit.io.numerals import is_number
 
 MAX_BYTES, MAX_CELLS = 100 * 10**6, 30 * 10**6
-WORKBOOKS = (".xlsx", ".xlsm", ".xls")
-SNIFFED_LINES = 40
+XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how these files begin
 # A table has too few letters to tell the other code pages apart.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+NOT_WESTERN = rb"[\x80-\xff]{3}|[\x81\x8d\x8f\x90\x9d]"  # three accents, or no letter
 
 
-def read_cells(
+def read_text(
     path: Path,
     sheet: int | str | None,
     separator: str | None,
     encoding: str | None,
-    decimal: str | None,
-) -> tuple[pd.DataFrame, str]:
-    """Return the rows and columns that hold anything, by line, and the separator."""
+    decimal: str,
+) -> tuple[bytes, str]:
+    """Return the file as UTF-8, and the separator of its cells."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError("it is over the limit of 100 MB")
-    if path.suffix.lower() in WORKBOOKS:
-        cells, separator = _from_workbook(path, sheet, decimal or "."), ""
-    else:
-        cells, separator = _from_text(path, separator, encoding)
-    cells = cells.fillna("").astype(str).apply(lambda column: column.str.strip())
-    filled = cells != ""
-    return cells.loc[filled.any(axis=1), filled.any(axis=0)], separator
+    if (data := path.read_bytes()).startswith((XLSX, XLS)):
+        return _from_workbook(data, sheet, decimal).encode(), "\t"
+    if encoding or not data.isascii():
+        data = _decode(data, encoding).removeprefix("\ufeff").encode()
+    data = data.replace(b"\0", b"")
+    data = b"\n".join(data.splitlines()) if b"\r" in data else data
+    return data, separator or _sniff(data[:30_000].decode(errors="ignore"))
 
 
-def _from_text(
-    path: Path, separator: str | None, encoding: str | None
-) -> tuple[pd.DataFrame, str]:
-    import charset_normalizer
-
-    tried = [encoding] if encoding else ENCODINGS
-    text = str(
-        charset_normalizer.from_path(path, cp_isolation=tried, threshold=1).best() or ""
-    )
-    separator = separator or _sniff(text)
-    reader = csv.reader(
-        io.StringIO(text, newline=None),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-    )
-    rows = {reader.line_num: row for row in reader if row}  # noqa: B035 (it moves)
-    width = max(map(len, rows.values()))
-    _require_size(len(rows), width)
-    padded = [row + [""] * (width - len(row)) for row in rows.values()]
-    return pd.DataFrame(padded, list(rows)), separator
+def _decode(data: bytes, encoding: str | None) -> str:
+    if not encoding:
+        found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+        encoding = found["encoding"] or ""
+        if not encoding or ("1252" in encoding and re.search(NOT_WESTERN, data)):
+            raise ValueError("it is not Unicode or Western text: give its encoding=")
+    return data.decode(encoding)
 
 
 def _sniff(text: str) -> str:
-    from clevercsv import Sniffer
-
-    # The end of a file has no title to mislead the sniffer.
-    lines = [line for line in text[-50_000:].splitlines() if line.strip(",;\t ")]
-    if not lines:
-        raise ValueError("it holds no text")
-    lines = lines[-SNIFFED_LINES:]
+    sample = re.sub(r'"[^"]*"', "x", text).split("\n")
+    lines = [line[:300] for line in sample if line.strip()][:40] or [""]
     # Numbers have commas of their own, so another mark on every line comes first.
-    steady = [
-        m
-        for m in ";\t|"
-        if {line.count(m) for line in lines} == {lines[0].count(m) or -1}
-    ]
-    dialect = Sniffer().sniff("\n".join(lines), steady or list(",;\t|"))
-    return (dialect and dialect.delimiter) or "\0"
+    steady = [mark for mark in ";\t|" if all(mark in line for line in lines)]
+    dialect = clevercsv.Sniffer().sniff("\n".join(lines), steady or list(",;\t|"))
+    if dialect and dialect.delimiter:
+        return dialect.delimiter
+    if " " in (last := lines[-1].strip()) and is_number(last):
+        raise ValueError(f"{last!r} may be one number or several: give separator=")
+    return " " if sum(map(is_number, last.split())) > 1 else ","
 
 
-def _from_workbook(path: Path, sheet: int | str | None, decimal: str) -> pd.DataFrame:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > 10 * MAX_BYTES:
-                raise ValueError("it unpacks to over the limit of 1 GB")
-    with pd.ExcelFile(path) as book:
-        for page in getattr(book.book, "worksheets", []):
-            _require_size(page.max_row or 0, page.max_column or 0)
-        names = book.sheet_names if sheet is None else [sheet]
-        options = {"header": None, "dtype": object, "keep_default_na": False}
-        pages = {name: pd.read_excel(book, name, **options) for name in names}
-    used = {name: page for name, page in pages.items() if page.size}
-    if len(used) != 1:
-        found = f"tables on the sheets {list(used)}: choose one with sheet="
-        raise ValueError(f"it has {found if used else 'no table'}")
-    (cells,) = used.values()
-    return cells.map(_as_text, decimal=decimal).set_axis(cells.index + 1)
+def _from_workbook(data: bytes, sheet: int | str | None, decimal: str) -> str:
+    """Return a sheet as text with tabs, a line for each row (so \\r in a cell)."""
+    archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(XLSX) else None
+    if archive and sum(part.file_size for part in archive.filelist) > 10 * MAX_BYTES:
+        raise ValueError("it unpacks to over the limit of 1 GB")
+    names = (book := load_workbook(io.BytesIO(data))).sheet_names
+    wanted = names if sheet is None else [dict(enumerate(names)).get(sheet, sheet)]
+    pages = [book.get_sheet_by_name(name, load_merged_cells=True) for name in wanted]
+    page, *more = [page for page in pages if page.end] or pages[:1]
+    if more:
+        raise ValueError(f"it has the sheets {names}: choose one with sheet=")
+    part = f"xl/worksheets/sheet{names.index(page.name) + 1}.xml"
+    if archive and part in archive.namelist():
+        # A script stores nothing for a formula, or 0 and a plea to calculate it.
+        stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+        if (b"</f>" if stale else b"</f></c>") in archive.read(part):
+            raise ValueError("its formulas have no results: save it from a spreadsheet")
+    if math.prod(page.end or [0]) > MAX_CELLS:
+        raise ValueError("it is over the limit of 30 million cells")
+    rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+    for (top, left), (bottom, right) in page.merged_cell_ranges:
+        for row in rows[top : bottom + 1]:
+            for n in range(left, min(right + 1, len(row))):
+                if n == left or not isinstance(row[left], str):  # a title counts once
+                    row[n] = rows[top][left]
 
+    def quoted(cell: object) -> str:
+        if isinstance(cell, float):
+            return repr(cell).removesuffix(".0").replace(".", decimal)
+        text = cell.value if isinstance(cell, CellError) else str(cell)
+        return text and '"' + text.replace('"', '""').replace("\n", "\r") + '"'
 
-def _as_text(value: Any, decimal: str) -> str:
-    if isinstance(value, float):
-        # With a fourth decimal, the point cannot pass for a mark of thousands.
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value)).replace(".", decimal)
-    return str(value).removesuffix(" 00:00:00")
-
-
-def _require_size(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise ValueError(f"{rows} × {columns} is over the limit of 30 million cells")
+    return "\n".join("\t".join(map(quoted, row)) for row in rows)
