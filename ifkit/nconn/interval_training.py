@@ -5,6 +5,7 @@ here to be compared with the printed errors, and is not for fitting data: in int
 arithmetic a weight can only grow wider.
 """
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +17,10 @@ from ifkit.neutrosophic import NsN
 from ifkit.neutrosophic.intervals import corners
 
 # Every array here has the lower and the upper bound along its first axis.
-DIFFERENCES = {"interval": lambda a, b: a - b[::-1], "ends": np.subtract}
+DIFFERENCES: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "interval": lambda a, b: a - b[::-1],
+    "ends": np.subtract,
+}
 
 
 class IntervalRun(NamedTuple):
