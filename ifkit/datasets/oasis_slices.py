@@ -42,8 +42,8 @@ def oasis_holdout() -> Brains:
     Subjects 402 to 440 are the 35 for `validation`, and 441 to 457 are the 17
     `unseen`. It needs `ifkit fetch oasis oasis_holdout`, and has no built-in sample.
     """
-    first, folder = oasis(), downloads.locate("oasis_holdout")
-    if folder is None or not first.real:
+    folder = downloads.locate("oasis_holdout")
+    if folder is None or not (first := oasis()).real:
         raise FileNotFoundError(
             f"these subjects are not in {downloads.data_folder()}: "
             "run `ifkit fetch oasis oasis_holdout`"

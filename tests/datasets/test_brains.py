@@ -1,9 +1,12 @@
+import hashlib
 import shutil
 from dataclasses import replace
+from itertools import product
 
 import nibabel
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import stats
 
 from ifkit import datasets
@@ -66,6 +69,48 @@ def test_the_oasis_checksums_hold_the_paper_s_704_slices():
     assert len(downloads.registry("oasis", small=True)) == 8 * 32 * 2
     url = downloads.SOURCES["oasis"].url("labels/seg_001_slice_0.nii.png")
     assert url.endswith("_data/keras_png_slices_seg_train/seg_001_slice_0.nii.png")
+
+
+def test_the_holdout_has_52_other_subjects_and_each_file_s_own_address():
+    files = downloads.registry("oasis_holdout")
+    found = {file.split("_")[1] for file in files}
+    last = oasis_slices.LAST_VALIDATION_SUBJECT
+    assert (len(files), len(found)) == (52 * 32 * 2, 52)
+    assert sum(subject > last for subject in found) == 17
+    assert found.isdisjoint(file.split("_")[1] for file in downloads.registry("oasis"))
+    urls = downloads._urls("oasis_holdout", None)
+    assert "_data/keras_png_slices_validate/" in urls["images/case_440_slice_0.nii.png"]
+    assert "_data/keras_png_slices_seg_test/" in urls["labels/seg_441_slice_0.nii.png"]
+    assert not downloads.registry("oasis_holdout", small=True)
+
+
+def test_the_holdout_needs_both_sets_and_keeps_three_sides_apart(
+    data_folder, monkeypatch
+):
+    lines = {"oasis": [], "oasis_holdout": []}
+    monkeypatch.setattr(downloads, "_lines", lines.get)
+    monkeypatch.setattr(oasis_slices, "SLICES", 1)
+
+    def place(name, *subjects):
+        for subject, kind in product(subjects, ["images/case", "labels/seg"]):
+            path = data_folder / name / (file := f"{kind}_{subject}_slice_0.nii.png")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            Image.new("L", (3, 2), 85).save(path)
+            lines[name].append([file, hashlib.sha256(path.read_bytes()).hexdigest()])
+
+    place("oasis", "023", "025")
+    assert datasets.oasis().real
+    with pytest.raises(FileNotFoundError, match="ifkit fetch oasis oasis_holdout"):
+        datasets.oasis_holdout()
+    place("oasis_holdout", "440", "441")
+    brains = datasets.oasis_holdout()
+    sides = brains.training, brains.validation, brains.unseen
+    assert list(map(subjects, sides)) == [["023"], ["440"], ["441"]]
+    inner = brains.for_validation()
+    assert (subjects(inner.training), subjects(inner.unseen)) == (["023"], ["440"])
+    shutil.rmtree(data_folder / "oasis")
+    with pytest.raises(FileNotFoundError, match="ifkit fetch oasis oasis_holdout"):
+        datasets.oasis_holdout()
 
 
 @pytest.fixture

@@ -1,13 +1,34 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 
 from ifkit import datasets, metrics, models, volumes
-from ifkit.datasets import Scan
+from ifkit.datasets import Brains, Scan
 from ifkit.models.segmentation.oasis import SHIPPED
 from ifkit.studies import STUDIES, read_record, run_study
-from ifkit.studies.mri import ablation, common, hesitation
+from ifkit.studies.compare import seeds_needed
+from ifkit.studies.mri import ablation, common, doubt, inputs, seeds, thresholds
+
+PINNED = {
+    "mri-cmeans": {"dice": [0.962]},
+    "mri-ablation": {"slices_soft_dice": [0.338, 0.292], "dice": [0.24, 0.232]},
+    "mri-plateau": {"slices_soft_dice": [0.37], "dice": [0.241]},
+    "mri-inputs": {"slices_soft_dice": [0.249, 0.253], "accuracy": [0.292, 0.288]},
+    "mri-long": {"slices_soft_dice": [0.25], "accuracy": [0.294]},
+    "mri-hesitation": {"dice": [0.226], "error_mixed": [0.518]},
+    "mri-errors": {"dice": [0.244], "auc_hesitation": [0.678]},
+    "mri-calibration": {"raw_error": [0.586], "calibrated_error": [0.057]},
+    "mri-best": {"dice": [0.303]},
+    "mri-choices": {"dice": [0.217]},
+    "mri-shipped": {"accuracy": [0.971], "dice": [0.929]},
+}
 
 
 def test_the_slice_split_deals_each_slice_once_and_mixes_subjects():
@@ -31,36 +52,131 @@ def test_each_subject_counts_alike_whatever_its_size():
 
 def test_setting_aside_the_most_doubted():
     wrong = np.arange(100) < 10
-    left = hesitation.errors_left(wrong.astype(float), wrong)
+    left = doubt.errors_left(wrong.astype(float), wrong)
     assert left[:4] == pytest.approx([0.1, 5 / 95, 0, 0])
-    assert hesitation.errors_left(1.0 - wrong, wrong)[-1] == pytest.approx(0.2)
+    assert doubt.errors_left(1.0 - wrong, wrong)[-1] == pytest.approx(0.2)
 
 
 def test_doubts_of_a_pair():
-    found = hesitation.doubts(np.array([[0.3, 0.3], [0.3, 0.3]]), pairs=True)
+    found = doubt.doubts(np.array([[0.3, 0.3], [0.3, 0.3]]), pairs=True)
     assert found == pytest.approx(
         {"entropy": np.log(2), "top_share": 0.5, "hesitation": 0.4}
     )
 
 
-def test_the_full_grid_differs_in_size_alone():
-    study = STUDIES["mri-ablation"]
-    assert [run | ablation.FULL for run in study.runs] == list(study.full_runs)
-    assert len(study.runs) == 2 * 2 * 10 * 3
+def test_calibration_is_fitted_to_the_validation_voxels_alone():
+    rng = np.random.default_rng(0)
+    fitted, scored, luck, other_luck = rng.random((4, 40_000))
+    validation = fitted, luck < fitted / 2
+    means = doubt.reliability(validation, scored, other_luck < scored / 4)
+    middles = (np.arange(20) + 0.5) / 20
+    assert means["raw"] == pytest.approx(middles, abs=0.01)
+    assert means["calibrated"] == pytest.approx(middles / 2, abs=0.03)
+    assert means["observed"] == pytest.approx(middles / 4, abs=0.03)
+
+
+def test_the_best_thresholds_beat_every_other_pair():
+    rng = np.random.default_rng(0)
+    labels = [rng.choice(4, 500, p=[0.3, 0.05, 0.4, 0.25]) for _ in range(2)]
+    greys = [np.where(y, rng.normal(0.5 * y - 1, 0.2), volumes.EMPTY) for y in labels]
+
+    def score(cuts):
+        found = (thresholds.by_thresholds(x, np.array(cuts)) for x in greys)
+        return np.mean(
+            [metrics.dice(y, p, 4)[1:] for y, p in zip(labels, found, strict=True)]
+        )
+
+    others = combinations(thresholds.EDGES[150:250:5], 2)
+    assert score(thresholds.best_thresholds(greys, labels)) >= max(map(score, others))
+
+
+def test_slices_are_held_out_as_in_the_pilot_and_the_unseen_are_never_trained_on():
+    numbers = np.arange(60).reshape(6, 10, 1, 1)
+    scans = [Scan(str(i), stack, stack) for i, stack in enumerate(numbers)]
+    brains = Brains(scans[:4], scans[4:], real=False, source="")
+    kept, scored = seeds.Slices.of(brains, hold_out=True).split(seed=3)
+    training, test = ablation.split_slices(scans[:4], seed=3)
+    assert [own.tolist() for own in kept] == [list(s.image.flat) for s in training]
+    assert scored.tolist() == [*(i for s in test for i in s.image.flat), *range(40, 60)]
+    kept, scored = seeds.Slices.of(brains, hold_out=False).split(seed=3)
+    assert [*np.concatenate(kept), *scored] == list(range(60))
+
+
+def test_a_gain_pairs_the_seeds_that_both_inputs_have():
+    record = pd.DataFrame(
+        [("plain", 0.0, seed, 0.1 * seed) for seed in range(4)]
+        + [("yager", 0.4, seed, 0.1 * seed + 0.01) for seed in (2, 0, 1)],
+        columns=["code", "parameter", "seed", "dice"],
+    ).assign(dataset="ibsr", network="unet")
+    found = inputs.gain(record, "ibsr", "unet", "dice", ("yager", 0.4))
+    assert found == pytest.approx([0.01] * 3)
+
+
+@pytest.mark.parametrize("ratio", [1, 1.6, 2.74])
+def test_so_many_seeds_have_a_power_of_80_percent(ratio):
+    def power(n):
+        return stats.nct.sf(stats.t.ppf(0.975, n - 1), n - 1, np.sqrt(n) / ratio)
+
+    n = seeds_needed(0.005 * ratio, 0.005)
+    assert power(n - 1) < 0.8 <= power(n)
+
+
+def test_the_seeds_are_as_many_as_the_pilot_s_spread_calls_for():
+    pilot = read_record("mri-ablation")
+    for (dataset, _), rows in pilot.groupby(["dataset", "network"]):
+        name = inputs.OASIS if dataset == "oasis" else dataset
+        for score in ("dice", "slices_accuracy", "slices_soft_dice"):
+            wide = rows.pivot(index="seed", columns=["code", "parameter"], values=score)
+            plain = wide.pop(inputs.PLAIN)
+            spread = np.sqrt(wide.sub(plain, axis=0).var().mean())
+            needed = seeds_needed(spread, inputs.SMALLEST[name][score])
+            assert needed <= inputs.SEEDS[name]
+
+
+@pytest.mark.parametrize("name", [n for n in STUDIES if n.startswith("mri-")])
+def test_a_toy_study_scores_as_it_did(name, toy_rows):
+    """A change here means that the study's record no longer comes from this code."""
+    rows = toy_rows(name)
+    # Training in 16 bits, as some processors do, moves these by up to 0.001.
+    for column, expected in PINNED[name].items():
+        assert rows[column].tolist() == pytest.approx(expected, abs=0.004), column
+
+
+@pytest.mark.slow
+def test_jax_trains_seeds_together_as_it_would_one_by_one():
+    script = """
+import numpy as np
+from ifkit.studies import machine
+from ifkit.studies.mri import inputs, mixtures, seeds
+
+machine._precision = lambda: "float32"
+slices = mixtures.simulate(2, 1, 0.03, 0.1)
+design, recipe = seeds.Design("unet", "yager", 0.4, 4, 1), inputs.TINY.copy()
+del recipe["width"], recipe["depth"]
+(other, together), _ = seeds.train_and_tally(slices, design, range(2), **recipe)
+alone = seeds.one_seed(slices, design, 1, **recipe)
+np.testing.assert_allclose(together.counts, alone.counts, atol=5)
+np.testing.assert_allclose(together.soft_dice, alone.soft_dice, atol=1e-5)
+assert np.abs(other.counts - alone.counts).max() > 100
+"""
+    jax = os.environ | {"KERAS_BACKEND": "jax"}
+    subprocess.run([sys.executable, "-c", script], env=jax, check=True)
 
 
 @pytest.mark.slow
 def test_a_run_at_full_size_trains(tmp_path):
-    run = STUDIES["mri-ablation"].full_runs[4] | {"steps": 1, "batch_size": 1}
-    study = replace(STUDIES["mri-ablation"], toy_runs=[run])
-    assert run_study(study, tmp_path, toy=True).parameters[0] > 31_000_000
+    run = STUDIES["mri-inputs"].full_runs[0] | {"steps": 1, "batch_size": 1}
+    assert common.build("unet", "plain", 0, 64, 4).count_params() > 31_000_000
+    study = replace(STUDIES["mri-inputs"], toy_runs=[run])
+    assert run_study(study, tmp_path, toy=True).slices_soft_dice[0] > 0
 
 
 @pytest.mark.parametrize("name", [n for n in STUDIES if n.startswith("mri-")])
 def test_each_score_on_ibsr_names_its_copy(name):
     record = read_record(name).reindex(columns=["dataset", "source"])
     sources = record.source[record.dataset == "ibsr"]
-    assert len(sources) or STUDIES[name].dataset == "simulated"
+    study = STUDIES[name]
+    assert bool(len(sources)) == ("ibsr" in map(study.dataset_of, study.runs))
     assert all("IBSR18-brain-tissue-segmentation" in source for source in sources)
 
 
