@@ -5,13 +5,20 @@ import pytest
 from ifkit.datasets import downloads
 from ifkit.studies import STUDIES, read_record, runner
 
+# It compiles six networks, each for training and for answering.
+SLOW = {"xray-speed": pytest.mark.slow}
 
-@pytest.mark.parametrize("name", STUDIES)
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=SLOW.get(name, ())) for name in STUDIES]
+)
 def test_every_study_runs_at_toy_size(name, toy_rows):
     rows = toy_rows(name)
     assert rows.run.nunique() == len(STUDIES[name].toy_runs)
     assert set(rows.columns) < {*read_record(name).columns, "rows"}
-    scores = rows.filter(regex="^validation_(?!curve)|^test_rmse$|^dice$|^rim_auc$")
+    scores = rows.filter(
+        regex="^validation_(?!curve)|^test_rmse$|^dice$|^rim_auc$|_ms$"
+    )
     assert scores.size
     assert (scores > 0).all(axis=None)
 

@@ -1,5 +1,5 @@
 """The studies of the pneumonia paper, on Kermany's chest X-rays."""
 
-from ifkit.studies.xray import best, frozen, trials
+from ifkit.studies.xray import best, frozen, speed, trials
 
-STUDIES = [*frozen.STUDIES, *trials.STUDIES, *best.STUDIES]
+STUDIES = [*frozen.STUDIES, *speed.STUDIES, *trials.STUDIES, *best.STUDIES]

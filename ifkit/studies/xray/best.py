@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs, Split
 from ifkit.radiographs import Augmentation
-from ifkit.studies.machine import start_keras
 from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import common
@@ -84,7 +83,10 @@ def measure(
 ) -> list[Row]:
     """Train and score on the paper's protocol; go on, and score the official test."""
     start = time.process_time()
-    facts = {"precision": start_keras(seed), "source": common.load(simulated).source}
+    facts = {
+        "precision": common.start_run(simulated, seed),
+        "source": common.load(simulated).source,
+    }
     from ifkit import models
 
     shape = {name: recipe.pop(name) for name in ("outside", "size", "cut", "fine_tune")}

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ifkit import datasets, estimates
 from ifkit.datasets import Chests, Radiographs
 from ifkit.fuzzy.pairs import IFP
+from ifkit.studies.machine import start_keras
 from ifkit.studies.records import join_numbers
 
 if TYPE_CHECKING:
@@ -34,6 +35,15 @@ def load(simulated: bool) -> Chests:
 def paper_images(simulated: bool) -> tuple[Radiographs, Radiographs]:
     """Return the 3000 images that stand in for the paper's, and the other patients."""
     return load(simulated).training.sample(TOY_IMAGES if simulated else IMAGES)
+
+
+def start_run(simulated: bool, seed: int) -> str:
+    """Start Keras, and return its precision: 32 bits for a toy run on any processor."""
+    precision = start_keras(seed)
+    import keras
+
+    keras.config.set_dtype_policy("float32" if simulated else precision)
+    return keras.config.dtype_policy().name
 
 
 def weights(simulated: bool) -> str | None:

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ifkit import radiographs, screening
-from ifkit.studies.machine import start_keras
 from ifkit.studies.records import join_numbers
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import common, features
@@ -31,7 +30,7 @@ SPLITS = range(5)
 
 def measure_paper(simulated: bool, classes: int, seed: int, **recipe: Any) -> list[Row]:
     """Train a head for each band and one for the whole image, on split `seed`."""
-    precision = start_keras(seed)
+    precision = common.start_run(simulated, seed)
     chests = common.paper_images(simulated)[0]
     labels = np.minimum(chests.diagnoses, classes - 1)
     _, validation, test = rows = _rows(simulated, seed)
@@ -65,7 +64,7 @@ def measure_paper(simulated: bool, classes: int, seed: int, **recipe: Any) -> li
 
 def measure_bands(simulated: bool, hidden: str, seed: int, **recipe: Any) -> list[Row]:
     """Train each band's head anew with a part hidden, and score it on validation."""
-    precision = start_keras(seed)
+    precision = common.start_run(simulated, seed)
     labels, rows = common.paper_images(simulated)[0].labels, _rows(simulated, seed)
     validation, found = rows[1], []
     for module, name in enumerate(common.BAND_MODULES):
@@ -143,6 +142,8 @@ BANDS = [
     for hidden in MASKS
     for seed in SPLITS
 ]
+# Toy runs in one process share an untrained backbone, so they must share its seed.
+TOY = common.TOY | {"seed": 4}
 STUDIES = [
     Study(
         "xray-paper",
@@ -150,7 +151,7 @@ STUDIES = [
         common.DATASET,
         measure_paper,
         runs=PAPER,
-        toy_runs=[PAPER[-1] | common.TOY | {"copies": 1}],
+        toy_runs=[PAPER[-1] | TOY | {"copies": 1}],
     ),
     Study(
         "xray-bands",
@@ -158,6 +159,6 @@ STUDIES = [
         common.DATASET,
         measure_bands,
         runs=BANDS,
-        toy_runs=[BANDS[0] | common.TOY, BANDS[-1] | common.TOY],
+        toy_runs=[BANDS[0] | TOY, BANDS[-1] | TOY],
     ),
 ]

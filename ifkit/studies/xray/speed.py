@@ -25,7 +25,6 @@ from numpy.typing import NDArray
 
 from ifkit import radiographs
 from ifkit.studies.compare import Difference, paired_difference
-from ifkit.studies.machine import start_keras
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import common, frozen
 
@@ -44,7 +43,10 @@ def measure(
 ) -> list[Row]:
     """Time a training step and an answer of each network, on one thread."""
     os.environ.update(ONE_THREAD)
-    facts = {"precision": start_keras(seed), "source": common.load(simulated).source}
+    facts = {
+        "precision": common.start_run(simulated, seed),
+        "source": common.load(simulated).source,
+    }
     batch = common.load(simulated).training[:batch_size]
     calls = {}
     for name, (network, x) in _networks(simulated, size, cut, batch.images).items():

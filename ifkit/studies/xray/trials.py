@@ -11,7 +11,6 @@ from PIL import Image, ImageOps
 
 from ifkit import radiographs, screening
 from ifkit.datasets import Radiographs
-from ifkit.studies.machine import start_keras
 from ifkit.studies.records import join_numbers, read_record
 from ifkit.studies.runner import Row, Study
 from ifkit.studies.xray import best, common
@@ -111,7 +110,10 @@ def measure(
     **recipe: Any,
 ) -> list[Row]:
     """Train briefly, and score the shifted validation patients."""
-    facts = {"precision": start_keras(seed), "source": common.load(simulated).source}
+    facts = {
+        "precision": common.start_run(simulated, seed),
+        "source": common.load(simulated).source,
+    }
     from ifkit import models
 
     training, validation, rim_auc = shifted_split(simulated)
