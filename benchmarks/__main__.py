@@ -14,7 +14,7 @@ PEERS = {
     "pairs": ("axisfuzzy", "pyifdm", "memory"),
     "clustering": ("fuzzy-c-means", "scikit-fuzzy"),
 }
-PARTS = ("pairs", "clustering", "layers", "functions", "notebooks", "site")
+PARTS = ("pairs", "clustering", "layers", "functions", "tables", "notebooks", "site")
 
 
 def run(python: str, part: str, *words: str) -> list[dict[str, Any]]:

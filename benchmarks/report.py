@@ -175,8 +175,12 @@ def write(measured: dict[str, list[dict[str, Any]]]) -> None:
     )
     single, scaling = (functions.dropna(subset=k) for k in ("cost", "usual"))
     notebooks, site = rows["notebooks"], rows["site"].set_index("work")
+    tables = rows["tables"].eval("cost = seconds / baseline")
+    clean = tables.cost[tables.work.str.startswith("clean") & (tables["size"] >= 1e6)]
+    reader = "`read_table`, a clean million cells", "within 3× of `pandas.read_csv`"
     targets = [
         *package_targets(pairs, clusters, layers, single),
+        (*reader, span(clean), clean.max() <= 3),
         *book_targets(notebooks, site),
     ]
     shown = pd.concat(
@@ -199,6 +203,13 @@ def write(measured: dict[str, list[dict[str, Any]]]) -> None:
             ],
         ),
         "wrong": ", ".join(wrong + astray) or "none",
+        "tables": markdown(
+            ["File", "Cells", "ifkit", "pandas"],
+            [
+                (r.work, f"{r.size:,}", duration(r.seconds), duration(r.baseline))
+                for r in tables.itertuples()
+            ],
+        ),
         "notebooks": markdown(
             ["Chapter", "Run", "Memory", "Widget", "Page", "Slider"],
             [

@@ -36,12 +36,8 @@ def read_columns(
     for name, n in zip(names, picked, strict=True):
         if n in doubted:
             values[n] = typed(table[n].rename(name), likely, decimal, n in kept)
-        if (
-            values[n].dtype == float
-            and _is_whole(values[n])
-            and abs(values[n]).max() < 2**53
-        ):
-            values[n] = values[n].astype(int)
+        if values[n].dtype == float and abs(values[n]).max() < 2**53:
+            values[n] = values[n].astype(int) if _is_whole(values[n]) else values[n]
     found = dict(enumerate(values[n] for n in picked))
     return pd.DataFrame(found, table.index).set_axis(names, axis=1)
 
@@ -76,7 +72,8 @@ def _has_leading_zero(rows: Rows) -> bool:
     b = np.frombuffer(rows.data, np.uint8)
     # A cell begins after a line break, a space, a quotation mark or the separator.
     begins = (b[:-2] <= ord('"')) | (b[:-2] == ord(rows.separator))
-    return bool((begins & (b[1:-1] == ord("0")) & (b[2:] - ord("0") < 10)).any())
+    at = np.flatnonzero(begins & (b[1:-1] == ord("0")) & (b[2:] - ord("0") < 10))
+    return not np.isin(b.take(at + 3, mode="clip"), [*b":/.-"]).all()  # times, dates
 
 
 def _is_whole(values: np.ndarray) -> bool:

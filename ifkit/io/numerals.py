@@ -55,10 +55,8 @@ def typed(cells: pd.Series, likely: str, decimal: str | None, is_text: bool) -> 
     if fitting := [m for m in decimal_marks(given) if decimal in (None, m)]:
         mark = likely if likely in fitting else fitting[0]
         if len(fitting) > 1 and (odd := [w for w in given if OTHER_MARK[mark] in w]):
-            raise refusal(
-                odd[0],
-                "which may be in units or in thousands: give decimal='.' or decimal=','",
-            )
+            why = "which may be in units or in thousands: give decimal='.' or ','"
+            raise refusal(odd[0], why)
         plain = str.maketrans(mark + "−", ".-", OTHER_MARK[mark] + SPACES)
         values = ["nan" if w in MISSING else w.translate(plain) for w in words]
         return np.array(values, float)[codes]
@@ -69,6 +67,7 @@ def typed(cells: pd.Series, likely: str, decimal: str | None, is_text: bool) -> 
     numbers = max((set(filter(NUMBER[m], digits)) for m in decimal or ".,"), key=len)
     if numbers and not any(map(DIGIT_CODE, numbers)):
         others = [word for word in given if word not in numbers]
+        # Each row votes: numbers for, words against, and gaps not at all.
         votes = np.array([(w in numbers) - (w not in MISSING) / 2 for w in words])
         # A code in the first row alone may be a unit, or the true header.
         has_codes = any(LETTER_CODE(word) for word in others if word != words[0])

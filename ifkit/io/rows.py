@@ -13,6 +13,7 @@ import pandas as pd
 from ifkit.io.cells import MAX_CELLS
 from ifkit.io.numerals import MISSING, is_number, tidy
 
+MAX_COLUMNS = 100_000
 SUMMARY = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|mean|average|median)[.: ]*")
 
 
@@ -32,15 +33,16 @@ class Rows:
         if header is not False and header not in (None, *head):
             raise ValueError(f"line {header}, counted from 1, holds no names")
         top = _find_header(head) if header is None else header
-        if len(rule := head.get(top + 1, [])) > 1 and set("".join(rule)) == {"-"}:
-            del head[top + 1]
+        if top and len(rule := head.get(top + 1, [])) > 1 and {*"".join(rule)} == {"-"}:
+            del head[top + 1]  # a rule of dashes under the names
         self.names, self.head = head.get(top, []), [head[n] for n in head if n > top]
         if not self.head:
             raise ValueError(f"there are no rows under its header, on line {top}")
         self.first = min(line for line in head if line > top)
         self.width = max(map(len, [self.names, *self.head]))
-        if (len(self.starts) - 1 - self.first) * self.width > MAX_CELLS:
-            raise ValueError("it is over the limit of 30 million cells")
+        height = len(self.starts) - 1 - self.first
+        if height * self.width > MAX_CELLS or self.width > MAX_COLUMNS:
+            raise ValueError("it has over 30 million cells or 100,000 columns")
         numbers = [row[0] for row in self.head if len(row) == len(self.names) + 1 > 2]
         if separator != "," and numbers == [str(n + 1) for n in range(len(self.head))]:
             self.names.insert(0, "")  # R writes no name above its row numbers
@@ -103,9 +105,10 @@ class Rows:
             raise ValueError(f"line {line} has a stray quotation mark") from None
 
     def _without_notes(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Drop last lines that are set apart and have no cells. Guess no further."""
-        note = self.data[-5000:].rstrip(b"\n").rpartition(b"\n\n")[2]
-        if len(self.names) > 1 and not set(note) & {ord(self.separator), ord('"')}:
+        """Drop prose that is set apart at the end, and refuse a doubtful last row."""
+        above, _, note = self.data[-5000:].rstrip(b"\n").rpartition(b"\n\n")
+        is_prose = b" " in note and not {*note} & {ord(self.separator), ord('"')}
+        if above and is_prose and len(self.names) > 1:
             table = table.iloc[: max(len(table) - len(note.splitlines()), 1)]
         tail = {line: next(self._records(line))[1] for line in table.index[-8:]}
         doubts = [
@@ -133,9 +136,10 @@ def _find_header(head: dict[int, list[str]]) -> int:
     data = [n for n, row in head.items() if any(map(is_number, row))]
     if reach.get(line - 1) and (line in data or not data):  # it lacks a name
         line -= 1
-    if line in data:
+    # Among words alone, nothing but its place tells a title from the names.
+    if line in data or (not data and line < max(head) and line + 1 not in head):
         raise ValueError(
-            f"line {line} has numbers, not names: give header=False, or the line of "
-            "the names as header=. For one column of decimal commas, give separator=';'"
+            f"line {line} may not hold the names: give header=False, or their line as "
+            "header=. For one column with decimal commas, give separator=';'"
         )
     return line

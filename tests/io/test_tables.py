@@ -118,8 +118,11 @@ def test_columns_are_found_in_any_case_and_others_are_not_judged(tmp_path):
         ("x\n1,5\n2,25\n", "line 2", {"separator": ";"}, 2.25),
         ("age dose\n61 250\n47 500\n", "'47 500'", {"separator": " "}, 500),
         ("body mass\n61 250\n47 500\n", "'47 500'", {"separator": ";"}, 47500),
-        ("id,2025\nx,1\ny,2\n", "line 1 has numbers", {"header": 1}, 2),
-        ("1,2\n3,4\n", "line 1 has numbers", {"header": False}, 4),
+        ("id,2025\nx,1\ny,2\n", "line 1 may not hold", {"header": 1}, 2),
+        ("a b\nAnn 1.5\nBo 2.5\n", "'Bo 2.5'", {"separator": " "}, 2.5),
+        ("Test, second\n\na,b\nx,y\nu,v\n", "line 1", {"header": 3}, "v"),
+        ("a,b\n1,2\n\n3\n", "line 4 may be", {"last": 2}, 2),
+        ("1,2\n3,4\n", "line 1 may not hold", {"header": False}, 4),
         ("Test, second\nx1,x2\n1,2\n3,4\n", "line 2 has 'x1'", {"header": 2}, 4),
         ("Test, second\na,b,c\nx,y,z\nu,v,w\n", "line 2 has more", {"header": 2}, "w"),
         ("a,b\n1,2\n3,4 kg\n5,6\n", "line 3 has '4 kg' in 'b'", {"text": "b"}, "6"),
@@ -178,6 +181,11 @@ def test_a_refusal_names_the_file_and_the_cause(content, message, tmp_path):
     [
         ("a,b\nAnn Lee,1\nCy Diaz,\n", {"a": ["Ann Lee", "Cy Diaz"], "b": [1, None]}),
         ("a,b\n1,2\nNA,NA\n,\n3,4\n", {"a": [1, None, 3], "b": [2, None, 4]}),
+        ("a,b\n1,x\n2\n3,y\n", {"a": [1, 2, 3], "b": ["x", None, "y"]}),
+        (
+            "Test, second\n\na b c\n1.5 2 3\n4 5 6",
+            {"a": [1.5, 4], "b": [2, 5], "c": [3, 6]},
+        ),
         ("a,b\nOH,1\nSD,4\n", {"a": ["OH", "SD"], "b": [1, 4]}),
         ("a,b\ntotal,1\ntotal,4\n", {"a": ["total", "total"], "b": [1, 4]}),
         ("a,b\nNA,None\nZA,Mild\n", {"a": ["NA", "ZA"], "b": ["None", "Mild"]}),
@@ -231,6 +239,7 @@ def test_a_file_with_no_header_keeps_every_row(tmp_path):
         "column 3": [np.nan, np.nan, 130],
     }
     pd.testing.assert_frame_equal(found, pd.DataFrame(expected))
+    assert len(read(tmp_path, "-,-\n1,2\n", header=False)) == 2
     with pytest.raises(ValueError, match="counted from 1"):
         read(tmp_path, MANY, header=0)
 
@@ -334,6 +343,8 @@ def test_a_row_is_named_by_its_line_and_never_by_a_wrong_one(tmp_path):
 def test_too_many_cells_are_refused_before_parsing(tmp_path):
     with pytest.raises(ValueError, match="30 million cells"):
         read(tmp_path, "a," * 10_000 + "\n" + "1\n" * 3001)
+    with pytest.raises(ValueError, match="100,000 columns"):
+        read(tmp_path, "1," * 100_001, header=False)
 
 
 def test_a_file_over_the_limit_is_not_opened(tmp_path):
