@@ -51,10 +51,13 @@ def read_dicom(path: Path) -> NDArray:
     if stored.itemsize > 2:
         raise ValueError(f"it has {8 * stored.itemsize} bits, over the limit of 16")
     # Each value goes through the pipeline once, however many pixels have it.
-    lowest = np.iinfo(stored.dtype).min
-    levels = np.arange(lowest, np.iinfo(stored.dtype).max + 1)
-    table = from_shares(_displayed(levels, data), bits)
-    return np.roll(table, lowest)[stored]  # a negative value counts from the end
+    codes = stored.view(stored.dtype.str.replace("i", "u"))
+    occurs = np.zeros(256**stored.itemsize, bool)
+    occurs[codes] = True
+    levels = np.flatnonzero(occurs).astype(stored.dtype).astype(int)
+    table = np.zeros(len(occurs))
+    table[occurs] = _displayed(levels, data)
+    return from_shares(table, bits)[codes]
 
 
 def _header(path: Path) -> Dataset:
@@ -66,15 +69,16 @@ def _displayed(stored: NDArray, data: Dataset) -> Floats:
     for name in ("RescaleSlope", "RescaleIntercept", "VOILUTFunction"):
         if data.get(name) in (None, ""):  # pydicom would compute with an empty field
             data.pop(name, None)
-    shares = _windowed(pixels.apply_modality_lut(stored, data), data)
+    padding = _is_padding(stored, data)
+    shares = _windowed(pixels.apply_modality_lut(stored, data), padding, data)
     # Both fields describe the same inversion, so a file with both is inverted once.
     shape = data.get("PresentationLUTShape")
     if data.PhotometricInterpretation == "MONOCHROME1" or shape == "INVERSE":
         shares = 1 - shares
-    return np.where(_is_padding(stored, data), 0, shares)
+    return np.where(padding, 0, shares)
 
 
-def _windowed(values: NDArray, data: Dataset) -> Floats:
+def _windowed(values: NDArray, padding: NDArray, data: Dataset) -> Floats:
     """Apply the first table of values of interest, else the first window, else none."""
     if tables := data.get("VOILUTSequence"):
         entries, first, bits = tables[0].LUTDescriptor
@@ -87,14 +91,17 @@ def _windowed(values: NDArray, data: Dataset) -> Floats:
         with np.errstate(over="ignore"):  # far out on a sigmoid
             values = pixels.apply_windowing(values, data)
     else:
-        black, white = _full_range(data)
+        black, white = _range_without_window(values[~padding], data)
     return (values - black) / (white - black)
 
 
-def _full_range(data: Dataset) -> Floats:
-    """The least and the most that the modality's table or rescaling can give."""
+def _range_without_window(picture: NDArray, data: Dataset) -> Floats:
+    """The least and the most that the stated depth can give, after rescaling."""
     if tables := data.get("ModalityLUTSequence"):
         return np.array([0.0, 2 ** tables[0].LUTDescriptor[2] - 1])
+    # 16 is the container's size, and is written for shallower pictures too.
+    if data.BitsStored == 16 and picture.size and np.ptp(picture):
+        return np.array([picture.min(), picture.max()], float)
     levels = 2**data.BitsStored
     ends = np.array([0.0, levels - 1]) - data.PixelRepresentation * levels / 2
     return np.sort(pixels.apply_modality_lut(ends, data))

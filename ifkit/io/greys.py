@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_PIXELS = 8192**2
-LUMA = np.float32([0.299, 0.587, 0.114])  # Pillow's weights of red, green and blue
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # of red, green and blue
 # For each orientation of TIFF and EXIF: whether to mirror, then quarter turns.
 ORIENTATIONS = {
     2: (1, 0),

@@ -30,7 +30,9 @@ def read_image(path: Path | str) -> NDArray:
 
     DICOM goes through the standard's steps: the stored bits, the modality's table or
     rescaling, the first window or table of values of interest, and any inversion.
-    Padding is black. With no window, the whole range of the stored bits is shown.
+    Padding is black. With no window, the whole range of the stored bits is shown. A
+    file with neither a window nor a depth below 16 bits states no contrast, and is
+    shown from its darkest pixel to its brightest.
     """
     # pydicom and tifffile are slow to import, and most readers need neither.
     with reading(path, "an image") as file:

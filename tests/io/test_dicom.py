@@ -53,6 +53,10 @@ def test_one_picture_stored_in_many_ways(tmp_path):
         dicom(tmp_path / "g.dcm", DEEP | 0x8000, bits=16, BitsStored=12, HighBit=11),
         dicom(tmp_path / "h.dcm", DEEP, RescaleSlope="", RescaleIntercept=""),
         dicom(tmp_path / "i.dcm", DEEP, WindowCenter=0, WindowWidth=0),
+        dicom(
+            tmp_path / "j.dcm", DEEP + 10, bits=16, RescaleSlope=1, RescaleIntercept=-10
+        ),
+        dicom(tmp_path / "k.dcm", DEEP.astype(np.int16) - 99, bits=16),
     ]
     bare = pydicom.Dataset(dict(pydicom.dcmread(paths[0]).items()))
     bare.save_as(tmp_path / "no_header.dcm", implicit_vr=True, little_endian=True)
@@ -63,7 +67,7 @@ def test_one_picture_stored_in_many_ways(tmp_path):
 
 
 def test_the_scale_is_the_stated_depth(shown):
-    for bits in (10, 12, 16):
+    for bits in (10, 12, 15):
         assert shown(DEEP // 8, bits=bits) == pytest.approx(DEEP // 8 / (2**bits - 1))
     shallow = DEEP.astype(np.uint8)
     assert np.array_equal(shown(shallow, bits=8), shallow)
@@ -106,6 +110,8 @@ def test_padding_is_black_and_changes_nothing_else(shown):
     assert found == pytest.approx(np.where(DEEP <= 255, 0, 1 - DEEP / 4095))
     found = shown(np.int16([[-2000, -2048]]), "MONOCHROME1", PixelPaddingValue=-2000)
     assert found.tolist() == [[0, 1]]
+    found = shown(np.uint16([[0, 819, 4095, 65535]]), bits=16, PixelPaddingValue=65535)
+    assert found[0] == pytest.approx([0, 0.2, 1, 0])
 
 
 @pytest.mark.parametrize(

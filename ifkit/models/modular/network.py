@@ -138,8 +138,11 @@ def band_of(model: keras.Model, module: keras.Model) -> Callable[[NDArray], NDAr
 def prepare_for(model: keras.Model, images: Images) -> NDArray[np.uint8]:
     """Return the images at the size and depth that the model was built for."""
     size, bits = model.input_shape[1], model.get_layer("bands").bits
-    is_stack = type(images) is np.ndarray and images.dtype == np.uint8
-    if is_stack and images.shape[1:] == (size, size) and len(images):
+    if (
+        type(images) is np.ndarray
+        and (images.dtype, images.shape[1:]) == (np.uint8, (size, size))
+        and len(images)
+    ):
         return images  # a folder's stack can take gigabytes, so it is not copied
     return prepare(images, size, bits=bits)
 
