@@ -51,8 +51,15 @@ def read_volume(path: Path | str) -> nibabel.Nifti1Image:
         stored = _open(file)
         voxels = np.asarray(stored.dataobj).reshape(stored.shape[:3])
         voxels = voxels.astype(voxels.dtype.newbyteorder("="), copy=False)
-        volume = _nifti(voxels, stored)
-        return nibabel.as_closest_canonical(volume)
+        # Not `as_closest_canonical`, which fails on a bad qform beside a good sform.
+        turned = nibabel.apply_orientation(
+            voxels, nibabel.io_orientation(stored.affine)
+        )
+        header = stored.header if isinstance(stored, nibabel.Nifti1Pair) else None
+        dtype = None if header is not None else turned.dtype
+        return _nifti_kind(stored)(
+            turned, _canonical_affine(stored), header, dtype=dtype
+        )
 
 
 def read_grid(path: Path | str) -> Grid:
@@ -60,7 +67,7 @@ def read_grid(path: Path | str) -> Grid:
     with reading(path, "a volume") as file:
         stored = _open(file)
     turn, shape = nibabel.io_orientation(stored.affine), stored.shape[:3]
-    affine = stored.affine @ orientations.inv_ornt_aff(turn, shape)
+    affine = _canonical_affine(stored)
     affine[:3] *= UNIT_MM.get(_unit(stored), 1)
     return Grid(tuple(np.take(shape, turn[:, 0].argsort()).tolist()), affine)
 
@@ -112,7 +119,7 @@ def write_volume(
         CANONICAL, nibabel.io_orientation(original.affine)
     )
     turned = nibabel.apply_orientation(_storable(values), back)
-    volume = _nifti(turned, original, whole_header=False)
+    volume = _placed_like(turned, original)
     if names:
         volume.header.set_intent("label")
         text = json.dumps({"labels": {int(k): name for k, name in names.items()}})
@@ -149,24 +156,27 @@ def _open(path: Path) -> Any:
     return volume
 
 
-def _nifti(
-    voxels: NDArray, original: Any, whole_header: bool = True
-) -> nibabel.Nifti1Image:
+def _nifti_kind(original: Any) -> type[nibabel.Nifti1Image]:
+    is_second = isinstance(original.header, nibabel.Nifti2Header)
+    is_long = max(original.shape) > NIFTI_1_SIDE
+    return nibabel.Nifti2Image if is_second or is_long else nibabel.Nifti1Image
+
+
+def _placed_like(voxels: NDArray, original: Any) -> nibabel.Nifti1Image:
     """Put voxels at the place in space of another image's."""
-    long = max(voxels.shape) > NIFTI_1_SIDE or isinstance(
-        original.header, nibabel.Nifti2Header
-    )
-    kind = nibabel.Nifti2Image if long else nibabel.Nifti1Image
-    is_nifti = isinstance(original, nibabel.Nifti1Pair)
-    if is_nifti and whole_header:
-        return kind(voxels, original.affine, original.header)
-    volume = kind(voxels, original.affine, dtype=voxels.dtype)
-    if is_nifti:  # viewers differ in which form they read, so each is kept as it is
+    volume = _nifti_kind(original)(voxels, original.affine, dtype=voxels.dtype)
+    if isinstance(original, nibabel.Nifti1Pair):
+        # Viewers differ in which form they read, so each is kept as it is.
         for field in PLACEMENT:
             volume.header[field] = original.header[field]
         volume.header["pixdim"][:4] = original.header["pixdim"][:4]
         volume.header["xyzt_units"] = _unit(original)
     return volume
+
+
+def _canonical_affine(stored: Any) -> NDArray:
+    turn = nibabel.io_orientation(stored.affine)
+    return stored.affine @ orientations.inv_ornt_aff(turn, stored.shape[:3])
 
 
 def _unit(volume: Any) -> int:

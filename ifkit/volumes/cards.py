@@ -51,19 +51,18 @@ class Prepared(NamedTuple):
 class Card:
     """What a trained segmenter carries, in its saved file too. Training fills it in.
 
-    Attributes:
-        classes: The name of each class, the background first.
-        codes: The number that stands for each class in a file of labels.
-        scaling: `"median"` for `standardize`, `"black"` for it with `from_black`,
-            `"oasis"` for `prepare_oasis`, and None for a scaling of the user's own.
-        voxel_mm: The size of voxel to which new scans are resampled, if known.
-        axes: The axes along which the model saw slices.
-        centred: Whether each head is cut out, so that its frame does not matter.
-        head_voxels: The typical height and width of a head, which stand in for an
-            unknown `voxel_mm`.
-        brightest: The brightest grey that a model of single slices was trained on.
-        mid_brain_only: Whether to refuse all but a slab through the middle of a
-            skull-stripped T1 brain.
+    :param classes: The name of each class, the background first.
+    :param codes: The number that stands for each class in a file of labels.
+    :param scaling: `"median"` for `standardize`, `"black"` for it with `from_black`,
+        `"oasis"` for `prepare_oasis`, and None for a scaling of the user's own.
+    :param voxel_mm: The size of voxel to which new scans are resampled, if known.
+    :param axes: The axes along which the model saw slices.
+    :param centred: Whether each head is cut out, so that its frame does not matter.
+    :param head_voxels: The typical height and width of a head, which stand in for an
+        unknown `voxel_mm`.
+    :param brightest: The brightest grey that a model of single slices was trained on.
+    :param mid_brain_only: Whether to refuse all but a slab through the middle of a
+        skull-stripped T1 brain.
     """
 
     classes: tuple[str, ...] | None = None

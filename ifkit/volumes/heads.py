@@ -19,6 +19,7 @@ NEVER_TISSUE, TYPICAL_AIR, BRIGHTEST_AIR = 0.03, 0.1, 0.2
 NOISE_WIDTHS = 4  # air stays within so many standard deviations of its median
 SPECK = 0.01  # a piece under this share of the largest is noise
 SHELL_MM, SHELLS = 2, 16
+SKULL_MM = 14  # the bone begins within this depth
 SKULL_DIP = 0.2  # OASIS's training subjects: over 0.3 with the skull, under 0.1 without
 
 
@@ -106,7 +107,9 @@ def has_skull(profile: NDArray) -> bool:
     """Whether a `grey_by_depth` dips between a bright scalp and a bright brain."""
     scalp = np.maximum.accumulate(profile)
     brain = np.maximum.accumulate(profile[::-1])[::-1]
-    return bool(np.any(np.minimum(scalp, brain) - profile > SKULL_DIP))
+    dips = np.minimum(scalp, brain) - profile
+    # A deeper dip may be the dark white matter of a T2 scan.
+    return bool(np.any(dips[: SKULL_MM // SHELL_MM] > SKULL_DIP))
 
 
 def _between_ends(mask: Mask, axis: int) -> Mask:

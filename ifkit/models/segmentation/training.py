@@ -133,9 +133,13 @@ def _run_rounds(
             listeners.on_epoch_begin(index)
             losses = []
             for step in range(per_round):
-                listeners.on_train_batch_begin(step)
+                for (
+                    one
+                ) in listeners.callbacks:  # the list would wake a thread each time
+                    one.on_train_batch_begin(step)
                 logs = model.train_on_batch(*draw(), return_dict=True)
-                listeners.on_train_batch_end(step, logs)
+                for one in listeners.callbacks:
+                    one.on_train_batch_end(step, logs)
                 losses.append(logs["loss"])
                 bar.update()
             logs = {"loss": float(np.mean(losses))}

@@ -27,6 +27,7 @@ def unet(
     >>> unet(4, width=4, depth=2).output_shape
     (None, None, None, 4)
     """
+    _require_classes(n_classes)
     image, top = _grid(fuzzify, width, depth, channels, nested=False)
     return keras.Model(image, _head(top[-1], n_classes, pairs), name="unet")
 
@@ -48,11 +49,17 @@ def unet_plus_plus(
     >>> len(unet_plus_plus(4, width=4, depth=3, deep_supervision=True).outputs)
     3
     """
+    _require_classes(n_classes)
     image, top = _grid(fuzzify, width, depth, channels, nested=True)
     ends = top[1:] if deep_supervision else top[-1:]
     heads = [_head(node, n_classes, pairs) for node in ends]
     outputs = heads if len(heads) > 1 else heads[0]
     return keras.Model(image, outputs, name="unet_plus_plus")
+
+
+def _require_classes(n_classes: int) -> None:
+    if count("n_classes", n_classes) < 2:
+        raise ValueError("n_classes counts the background too, so it is 2 or more")
 
 
 def _grid(
@@ -97,7 +104,5 @@ def _node(x: Tensor, filters: int, name: str) -> Tensor:
 
 
 def _head(x: Tensor, n_classes: int, pairs: bool) -> Tensor:
-    if count("n_classes", n_classes) < 2:
-        raise ValueError("n_classes counts the background too, so it is 2 or more")
     logits = layers.Conv2D(n_classes + 1 if pairs else n_classes, 1)(x)
     return (IFSoftmax if pairs else layers.Softmax)(dtype="float32")(logits)

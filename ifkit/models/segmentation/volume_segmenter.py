@@ -47,7 +47,9 @@ CALLS = {
 class Segmentation(NamedTuple):
     """The `labels` on a scan's own grid, and its `hesitation` if the model has one."""
 
+    #: The code of each voxel's class.
     labels: NDArray[np.unsignedinteger]
+    #: Each voxel's π, or None.
     hesitation: NDArray[np.float32] | None
 
 

@@ -47,14 +47,13 @@ def train_on_scans(
     Each head is found, cut out, resampled and standardized. The model keeps how, in
     its saved file too, and prepares each new scan alike.
 
-    Args:
-        classes: The names of labels 0, 1, 2..., or a mapping from each label in the
-            files to its name, such as `{0: "background", 10: "CSF"}`.
-        validation: Other subjects' scans, whose loss is reported after each round.
-        voxel_mm: The size of voxel that the model works at; by default the scans'
-            median. A model that was trained before keeps its own.
-        scaling: See `volumes.Card`; by default `"median"`, or the model's own.
-        options: These go to `train_on_volumes`.
+    :param classes: The names of labels 0, 1, 2..., or a mapping from each label in the
+        files to its name, such as `{0: "background", 10: "CSF"}`.
+    :param validation: Other subjects' scans, whose loss is reported after each round.
+    :param voxel_mm: The size of voxel that the model works at; by default the scans'
+        median. A model that was trained before keeps its own.
+    :param scaling: See `volumes.Card`; by default `"median"`, or the model's own.
+    :param options: These go to `train_on_volumes`.
     """
     if not len(scans):
         raise ValueError("there are no scans to train on")
