@@ -27,7 +27,7 @@ def on_pairs(times: int, folder: Path) -> Calls:
             for change in (modal.discount, modal.weaken, modal.strengthen)
         ],
         "fuzzify": lambda: [ifkit.fuzzify(x, m, ifkit.Yager()) for m in shapes],
-        "defuzzify": lambda: ifkit.defuzzify(a),
+        "defuzzify": lambda: ifkit.defuzzify(a, ifkit.MinMax(0, 1)),
         "f_sigm": lambda: ifkit.f_sigm(a),
         "neuron": lambda: ifkit.neuron(p, w, bias, "pessimistic", "optimistic"),
         "propagate": lambda: ifkit.propagate(p, layers),
