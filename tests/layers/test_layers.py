@@ -211,15 +211,25 @@ def test_the_loops_give_the_values_and_slopes_of_the_literal_form(synapse, summa
         np.testing.assert_allclose(ours, expected, atol=2e-5)
 
 
-@pytest.mark.parametrize("xla", [False, True])
-@pytest.mark.parametrize("summator", ["optimistic", "average", "strongly_optimistic"])
+@pytest.mark.parametrize(
+    ("summator", "xla"),
+    [
+        ("optimistic", False),
+        ("strongly_optimistic", True),
+        pytest.param("optimistic", True, marks=pytest.mark.slow),
+        pytest.param("average", False, marks=pytest.mark.slow),
+        pytest.param("average", True, marks=pytest.mark.slow),
+        pytest.param("strongly_optimistic", False, marks=pytest.mark.slow),
+    ],
+)
 def test_a_wide_layer_is_the_neuron_and_trains_on_any_batch(summator, xla):
     if xla and keras.backend.backend() == "torch":
         pytest.skip("XLA is not PyTorch's")
     keras.utils.set_random_seed(0)
     layer, p = IFDense(3, "pessimistic", summator, "linear"), random_pairs(0, 7, 12)
-    model = keras.Sequential([keras.Input((12, 2)), IFDense(12), layer])
-    model.compile("adam", "mse", jit_compile=xla)
+    front = keras.layers.Dense(2, "softmax")  # so that gradients pass through the layer
+    model = keras.Sequential([keras.Input((12, 2)), front, layer])
+    model.compile(keras.optimizers.SGD(0.5), "mse", jit_compile=xla)
     losses = model.fit(p.to_array(), np.zeros((7, 3, 2)), 4, 5, verbose=0).history[
         "loss"
     ]

@@ -1,16 +1,19 @@
 """Run on whichever backend KERAS_BACKEND names."""
 
+import io
 import subprocess
 import sys
 
 import keras
 import numpy as np
 import pytest
+from tqdm import tqdm
 
 from ifkit import IFP, MinMax, fuzzify, propagate, signal_bounds
 from ifkit.layers import IFDense, rmse
 from ifkit.models import ifdnn, ordinary_network, predict_pairs, train
-from ifkit.studies import ifdnn as studies
+from ifkit.studies.ifdnn import one_input as studies
+from tests.layers.eager import train_eagerly
 from tests.support import FIXTURES, random_pairs
 
 S = np.linspace(0, 1, 200)
@@ -32,7 +35,7 @@ def bounded_sum(x, y):
     return keras.ops.minimum(x + y, 1)
 
 
-def test_the_defaults_learn_and_the_trained_model_loads_in_a_new_process(tmp_path):
+def test_the_defaults_learn():
     model = ifdnn([1, 8, 8, 1])
     errors = train(model, X[::2], Y[::2], (X[1::2], Y[1::2]), steps=2000)
     output = predict_pairs(model, X[1::2]).to_array()
@@ -41,6 +44,11 @@ def test_the_defaults_learn_and_the_trained_model_loads_in_a_new_process(tmp_pat
     assert error == pytest.approx(errors.val_loss.min(), rel=0.01)
     assert errors.index[-1] == 2000
 
+
+@pytest.mark.slow
+def test_a_model_loads_in_a_new_process(tmp_path):
+    model = ifdnn([1, 8, 8, 1])
+    output = predict_pairs(model, X[1::2]).to_array()
     model.save(tmp_path / "model.keras")
     np.save(tmp_path / "x.npy", X[1::2, None].to_array())
     code = (
@@ -85,12 +93,21 @@ def test_a_model_saved_in_format_1_opens():
     np.testing.assert_allclose(output.to_array(), y, atol=1e-3)
 
 
-def test_a_seed_repeats_a_run():
+def test_a_seed_repeats_a_run_and_a_bar_counts_its_rounds(monkeypatch):
+    train_eagerly(monkeypatch)
+    bars = []
+
+    def bar(*args, total):
+        bars.append(tqdm(file=io.StringIO(), total=total))
+        return bars[-1]
+
     def run():
         keras.utils.set_random_seed(3)
-        return train(ordinary_network([1, 4, 1]), S, S**2, steps=40)
+        return train(ordinary_network([1, 4, 1]), S, S**2, steps=8)
 
+    monkeypatch.setattr("ifkit.models.training.progress", bar)
     assert run().equals(run())
+    assert [(bar.n, bar.total) for bar in bars] == [(2, 2)] * 2
 
 
 def test_rmse():

@@ -296,7 +296,7 @@ def test_a_million_samples_need_little_memory():
 
 
 def test_it_needs_no_keras():
-    code = "import sys; from ifkit import NCONN; print('keras' in sys.modules)"
+    code = "import sys, ifkit.tables; ifkit.NCONN; print('keras' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

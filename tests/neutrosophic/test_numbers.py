@@ -122,6 +122,14 @@ def test_the_jrc_table():
     assert roughness.upper[[0, 3, 9]] == pytest.approx([14.552, 14.226, 14.011])
 
 
+def test_a_plain_interval():
+    interval = NsN.from_bounds([1, 2], 3)
+    assert not interval.is_linear
+    assert (interval - interval).lower.tolist() == [-2, -1]
+    with pytest.raises(ValueError, match=r"\[4, 3\] at index 1 has lower above"):
+        NsN.from_bounds([1, 4], 3)
+
+
 @pytest.mark.parametrize(
     ("action", "words"),
     [

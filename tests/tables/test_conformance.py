@@ -1,15 +1,14 @@
 """scikit-learn's own checks of an estimator."""
 
-import keras
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from ifkit import NCONN
 from ifkit.tables import Fuzzifier, IFDNNRegressor, NCONNRegressor
+from tests.layers.eager import train_eagerly
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 
-EAGER = {"run_eagerly": True, "jit_compile": False}
 ONE_INPUT = "X of shape (samples,) is one input, as in the paper"
 NEUTROSOPHIC = "predictions are an NsN, which has no dtype or ravel"
 EXPECTED_FAILURES = {
@@ -19,7 +18,6 @@ EXPECTED_FAILURES = {
         "check_regressor_multioutput": NEUTROSOPHIC,
         "check_supervised_y_2d": NEUTROSOPHIC,
     },
-    IFDNNRegressor: {},
 }
 
 
@@ -48,11 +46,6 @@ def test_the_estimators_without_keras(estimator, check):
 def test_the_if_network(estimator, check, monkeypatch):
     if check.func.__name__ == "check_regressors_train":  # it asks for a good fit
         estimator = IFDNNRegressor(steps=400)
-    else:  # compiling would take far longer than one step
-        compile_model = keras.Model.compile
-
-        def eagerly(model, *args, **options):
-            compile_model(model, *args, **options | EAGER)
-
-        monkeypatch.setattr(keras.Model, "compile", eagerly)
+    else:
+        train_eagerly(monkeypatch)
     check(estimator)

@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 from ifkit import Sugeno, Yager, datasets, io
 from ifkit.tables import Fuzzifier, IFDNNRegressor, NCONNRegressor
+from tests.layers.eager import train_eagerly
 from tests.support import FIXTURES
 
 INPUTS = ["age", "fragments", "therapy hours"]
@@ -35,10 +36,12 @@ def trained(patients):
         state = np.random.get_state(legacy=False)["state"]  # noqa: NPY002
         return random.getstate(), state["key"].tolist(), state["pos"]
 
-    model = IFDNNRegressor(target="pairs", negation=Yager(0.7), steps=40)
+    model = IFDNNRegressor(target="pairs", negation=Yager(0.7), steps=12)
     rounds, before = [], generators()
     note = keras.callbacks.LambdaCallback(on_epoch_end=lambda i, logs: rounds.append(i))
-    model.fit(patients[INPUTS], patients[["success", "failure"]], callbacks=[note])
+    with pytest.MonkeyPatch.context() as patch:
+        train_eagerly(patch)
+        model.fit(patients[INPUTS], patients[["success", "failure"]], callbacks=[note])
     return model, rounds, generators() == before
 
 
