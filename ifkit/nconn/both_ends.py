@@ -48,7 +48,7 @@ def outputs(
 
     inputs, radii = features(x, known), _radii(x)
     found, nearest = centres_and_radii(inputs), np.clip(radii, *known)
-    for column in np.flatnonzero((radii != nearest).any(axis=0)):
+    for column in np.flatnonzero((radii != nearest).any(axis=0)).tolist():
         rows = radii[:, column] != nearest[:, column]
         found[:, rows] += across(inputs[:, rows], column, radii[rows, column])
         found[:, rows] -= across(inputs[:, rows], column, nearest[rows, column])

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
 from ifkit._base.arrays import Floats
+from ifkit._base.progress import progress
 from ifkit.nconn.basis import Basis
 from ifkit.nconn.guard import Guard
 
 # Samples go through in blocks of about this many neuron outputs, which fit in cache.
 BLOCK = 2**15
+QUICK = 4  # so few blocks are not worth a progress bar
 # A neuron that adds less than this to the ones before it is a mix of them.
 NOVELTY = 1e-11
 # So is one that adds less than the rounding of that mix, whose weights may be huge.
@@ -69,7 +71,7 @@ class Problem:
 
     def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
         """Yield the neurons' outputs and the targets, a block at a time."""
-        for rows in blocks(self.x.shape[1], len(self.basis), 8 * len(self.basis)):
+        for rows in self._blocks():
             yield self.basis(self.x[:, rows]), self.y[:, rows]
 
     def triangles(self) -> Iterator[Triangle]:
@@ -94,9 +96,14 @@ class Problem:
         """Return the paper's E at each end, for fixed weights."""
         return half_sum_of_squares(self._y - self._q @ weights)
 
+    def _blocks(self) -> Iterator[slice]:
+        return blocks(self.x.shape[1], len(self.basis), 8 * len(self.basis))
+
     def _compress(self) -> Floats:
         r = np.empty((len(self.x), 0, len(self.basis) + self.y.shape[-1]))
-        for q, y in self:
+        total = len(list(self._blocks()))
+        shown = progress(self, "NCONN", "block", total=total) if total > QUICK else self
+        for q, y in shown:
             rows = np.concatenate([r, np.concatenate([q, y], axis=-1)], axis=1)
             r = np.asarray(np.linalg.qr(rows, mode="r"))
         return r
