@@ -67,12 +67,12 @@ def as_stack(images: Any, model: keras.Model) -> Stack:
     return stack
 
 
-def _membership(model: keras.Model) -> Membership | None:
+def _membership(model: keras.Model) -> Membership | Sequence[Membership] | None:
     fronts = (layer for layer in model.layers if isinstance(layer, Fuzzify))
     return next((layer.membership for layer in fronts), None)
 
 
-def _refuse_unscaled(stack: NDArray, membership: Membership | None) -> None:
+def _refuse_unscaled(stack: NDArray, membership: object) -> None:
     if not isinstance(membership, MinMax) or membership == MinMax():
         return
     cut_off = np.sum(
