@@ -73,7 +73,7 @@ def test_the_end_of_a_recording_reaches_neither_the_fit_nor_the_choice_of_settin
         ("test", [True, True, False, False]),
     ]:
         before, after = (calibrated.stretches(r, part) for r in (RECORDING, noisy))
-        assert list(map(np.array_equal, before, after)) == same
+        assert list(map(np.array_equal, before, after, strict=True)) == same
 
 
 def test_no_sample_of_emg_is_on_both_sides_of_the_gap():
