@@ -24,6 +24,11 @@ IMAGES = radiographs.prepare(CHESTS.unseen.images, 75)
 to_numpy = keras.ops.convert_to_numpy
 
 
+def slow_off_tensorflow(test):
+    """JAX takes long to start a process, and to build a real Inception."""
+    return test if keras.backend.backend() == "tensorflow" else pytest.mark.slow(test)
+
+
 def build(*arguments, **options):
     """The modular network around one small convolution, which compiles at once."""
 
@@ -186,6 +191,7 @@ def test_only_modules_that_there_are_can_be_chosen(only):
         models.modular_inception(2, only=only, **SMALL)
 
 
+@slow_off_tensorflow
 def test_early_blocks_can_stay_frozen():
     options = SMALL | {"cut": "mixed1", "edges": []}
     network = models.modular_inception(2, fine_tune="mixed0", **options)
@@ -198,6 +204,7 @@ def test_early_blocks_can_stay_frozen():
         freeze_through(inception, "mixed1")
 
 
+@slow_off_tensorflow
 def test_a_trained_model_loads_in_a_new_process(tmp_path):
     network = build(classes=["well", "ill"], edges=[128], outside="window", bits=12)
     train(network, copies=0, learning_rate=0.1)
@@ -299,7 +306,7 @@ def test_a_long_run_of_images_is_never_held_whole(model):
 
 
 def test_the_callback_in_a_plain_fit():
-    x, y = np.random.default_rng(0).normal(size=(40, 3)), np.arange(40) % 2
+    x, y = np.random.default_rng(0).normal(size=(40, 3)), np.int32([0, 1] * 20)
     network = keras.Sequential([keras.layers.Dense(2, "softmax")])
     network.compile("sgd", "sparse_categorical_crossentropy", metrics=["accuracy"])
     options = {
@@ -367,6 +374,7 @@ def test_a_real_inception_is_fine_tuned_saved_and_loaded(tmp_path):
     assert models.module_outputs(loaded, IMAGES) == pytest.approx(expected, abs=1e-5)
 
 
+@slow_off_tensorflow
 def test_the_imagenet_weights_name_a_temple():
     photo = load_sample_image("china.jpg").astype(np.float32)
     network = models.inception_v3()

@@ -11,6 +11,7 @@ import keras
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_random_state
 
 from ifkit._base.progress import progress
 from ifkit._base.validation import class_labels, count, finite, positive
@@ -30,6 +31,7 @@ from ifkit.radiographs import Augmentation, Images
 from ifkit.screening import scores
 
 type Examples = tuple[NDArray, NDArray]
+type Seed = int | np.random.RandomState | None
 type Callbacks = Sequence[keras.callbacks.Callback]
 
 HEAD_RATE, FINE_TUNING_RATE = 0.003, 0.0005
@@ -48,7 +50,7 @@ def train_modules(
     smoothing: float = 0.0,
     *,
     callbacks: Callbacks = (),
-    seed: int | np.random.RandomState | None = None,
+    seed: Seed = None,
 ) -> pd.DataFrame:
     """Train a `modular_inception`, and give its integration the modules' estimates.
 
@@ -82,7 +84,7 @@ def train_modules(
     }
     if learning_rate is not None:
         options["rate"] = positive("learning_rate", learning_rate)
-    seeds, histories = _seeds(seed), {}
+    seeds, histories = _seeds(seed, model), {}
     with _undone_on_error(found):
         for module in found:
             band, (body, top) = band_of(model, module), module.layers
@@ -215,11 +217,13 @@ def _set_estimates(integration: IFIntegration, histories: list[pd.DataFrame]) ->
     integration.estimates = IFP.from_array(last)
 
 
-def _seeds(seed: int | np.random.RandomState | None) -> np.random.RandomState:
-    if isinstance(seed, np.random.RandomState):
-        return seed
-    # Keras seeds Python's generator, and moves it on with each model that it builds.
-    return np.random.RandomState(random.getstate()[1] if seed is None else seed)
+def _seeds(seed: Seed, model: keras.Model) -> np.random.RandomState:
+    if seed is not None:
+        return check_random_state(seed)
+    # Keras seeds Python's generator, which is only read here. The estimates change
+    # with each training, so that the next one does not repeat its augmentation.
+    estimates = model.get_layer("integration").pairs.numpy().view(np.uint32)
+    return np.random.RandomState([*random.getstate()[1], *estimates.ravel().tolist()])
 
 
 @contextmanager
