@@ -9,6 +9,8 @@ The analysis, fixed before any of these runs was scored:
   in both AC and DC, on the held-out slices. The tissue Dice of OASIS's 17 unseen
   subjects is weighed in the same way. IBSR's five have been scored before, so their
   Dice is shown and decides nothing.
+- Table III claims no gain on OASIS. That holds if the gains in AC and DC are both
+  below the smallest effect.
 - Each of these inputs, the sigmoid and the Gaussian are compared with plain input,
   and with the control, in accuracy, DC and tissue Dice.
 - "Better for all values" is the 16 gains in DC of the four named settings. "The best
