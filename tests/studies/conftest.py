@@ -1,6 +1,8 @@
+import os
 from functools import cache
 
 import pytest
+from filelock import FileLock
 
 from ifkit.cli import main
 from ifkit.studies import provenance, records, runner
@@ -20,14 +22,19 @@ def without_workers(monkeypatch):
 @pytest.fixture(scope="session")
 def toy_rows(tmp_path_factory):
     """Give a study's rows at toy size. Each study is run once for all the tests."""
-    folder = tmp_path_factory.mktemp("toy")
+    base = tmp_path_factory.getbasetemp()
+    # xdist's workers share the parent folder, so one resumes what another has run.
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "toy"
 
     @cache
     def rows(name):
         import keras
 
         policy = keras.config.dtype_policy()
-        with pytest.MonkeyPatch.context() as monkeypatch:
+        with (
+            FileLock(folder / f"{name}.turn"),
+            pytest.MonkeyPatch.context() as monkeypatch,
+        ):
             run_in_this_process(monkeypatch)
             try:
                 main(["study", name, "--toy", "--out", str(folder)])
