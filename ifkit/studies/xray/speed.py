@@ -48,7 +48,7 @@ def measure(
         "source": common.load(simulated).source,
     }
     batch = common.load(simulated).training[:batch_size]
-    calls = {}
+    calls: dict[tuple[str, str], Callable[[], Any]] = {}
     for name, (network, x) in _networks(simulated, size, cut, batch.images).items():
         network.compile("adam", "sparse_categorical_crossentropy")
         calls[name, "training_ms"] = partial(network.train_on_batch, x, batch.labels)
@@ -95,7 +95,7 @@ def _networks(
     build = partial(
         models.modular_inception, 2, weights=common.weights(simulated), fine_tune=True
     )
-    small = {"size": size, "cut": cut} if simulated else frozen.EARLY
+    small: dict[str, Any] = {"size": size, "cut": cut} if simulated else frozen.EARLY
     joined = build(size=size, cut=cut)
     whole = build(edges=(), size=size, cut=cut).get_layer("module_1")
     shortened = build(edges=(), **small).get_layer("module_1")
