@@ -21,6 +21,12 @@ to_numpy = ops.convert_to_numpy
 CORNERS = np.array(list(product([(0, 0), (1, 0), (0, 1)], repeat=2)), "float32")
 
 
+def slow_on_jax(*values):
+    """JAX compiles each loop over the inputs, even outside a model."""
+    is_jax = keras.backend.backend() == "jax"
+    return pytest.param(*values, marks=[pytest.mark.slow] if is_jax else [])
+
+
 @pytest.fixture(autouse=True)
 def seeded():
     keras.utils.set_random_seed(0)
@@ -78,7 +84,7 @@ def test_transfers():
 @pytest.mark.parametrize(("synapse", "summator"), COMBINATIONS)
 @pytest.mark.parametrize(
     ("transfer", "copies"),
-    [("linear", 1), ("f_sigm", 1), ("learned", 1), ("learned", 5)],
+    [("linear", 1), ("f_sigm", 1), ("learned", 1), slow_on_jax("learned", 5)],
 )
 def test_gradients_are_finite_at_the_corners(synapse, summator, transfer, copies):
     layer, p = IFDense(3, synapse, summator, transfer), np.tile(CORNERS, (copies, 1))
@@ -179,7 +185,7 @@ def test_another_number_of_inputs_is_refused():
 
 
 @pytest.mark.parametrize("summator", FORMULAS)
-@pytest.mark.parametrize("synapse", FORMULAS)
+@pytest.mark.parametrize("synapse", [FORMULAS[0], *map(slow_on_jax, FORMULAS[1:])])
 def test_the_loops_give_the_values_and_slopes_of_the_literal_form(synapse, summator):
     join, merge = BUILT_IN[synapse].phi, BUILT_IN[summator].phi
     rng = np.random.default_rng(0)
@@ -214,7 +220,7 @@ def test_the_loops_give_the_values_and_slopes_of_the_literal_form(synapse, summa
 @pytest.mark.parametrize(
     ("summator", "xla"),
     [
-        ("optimistic", False),
+        slow_on_jax("optimistic", False),
         ("strongly_optimistic", True),
         pytest.param("optimistic", True, marks=pytest.mark.slow),
         pytest.param("average", False, marks=pytest.mark.slow),

@@ -12,7 +12,10 @@ from ifkit.nconn import Basis
 to_numpy = ops.convert_to_numpy
 RNG = np.random.default_rng(0)
 FEATURES = RNG.uniform([20, 1.5, 7], [80, 1.9, 7], (12, 3)).astype("float32")
-LOGITS, LABELS = RNG.normal(size=(40, 5)).astype("float32"), np.arange(40) % 4
+LOGITS, LABELS = (
+    RNG.normal(size=(40, 5)).astype("float32"),
+    np.arange(40, dtype="int32") % 4,
+)
 
 
 def test_features_are_scaled_each_by_its_range_and_feed_an_if_layer(tmp_path):
