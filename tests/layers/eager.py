@@ -11,3 +11,4 @@ def train_eagerly(monkeypatch):
         compile_model(model, *args, **options)
 
     monkeypatch.setattr(keras.Model, "compile", eagerly)
+    monkeypatch.setattr("gc.collect", lambda: 0)  # nothing compiled is left to free

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarn
 
 ONE_INPUT = "X of shape (samples,) is one input, as in the paper"
 NEUTROSOPHIC = "predictions are an NsN, which has no dtype or ravel"
+FLOAT32 = "in 32 bits, the last digit may depend on the batch and the processor"
 EXPECTED_FAILURES = {
     NCONN: {
         "check_fit1d": ONE_INPUT,
@@ -18,15 +19,19 @@ EXPECTED_FAILURES = {
         "check_regressor_multioutput": NEUTROSOPHIC,
         "check_supervised_y_2d": NEUTROSOPHIC,
     },
+    IFDNNRegressor: {
+        "check_methods_subset_invariance": FLOAT32,
+        "check_methods_sample_order_invariance": FLOAT32,
+    },
 }
 
 
-def checks_of(*estimators):
+def checks_of(*estimators, strict=True):
     def failures(estimator):
         return EXPECTED_FAILURES.get(type(estimator), {})
 
     return parametrize_with_checks(
-        estimators, expected_failed_checks=failures, xfail_strict=True
+        estimators, expected_failed_checks=failures, xfail_strict=strict
     )
 
 
@@ -42,7 +47,7 @@ def test_the_estimators_without_keras(estimator, check):
 
 
 @pytest.mark.slow
-@checks_of(IFDNNRegressor(hidden=(), steps=1))
+@checks_of(IFDNNRegressor(hidden=(), steps=1), strict=False)
 def test_the_if_network(estimator, check, monkeypatch):
     if check.func.__name__ == "check_regressors_train":  # it asks for a good fit
         estimator = IFDNNRegressor(steps=400)

@@ -91,6 +91,13 @@ def test_a_fit_calls_back_and_leaves_the_shared_generators_alone(trained):
     assert untouched
 
 
+def test_a_row_s_answer_does_not_depend_on_the_other_rows(trained, patients):
+    model, x = trained[0], patients[INPUTS]
+    np.testing.assert_allclose(
+        model.predict(x[::-50]), model.predict(x)[::-50], atol=1e-5
+    )
+
+
 def test_a_network_of_pairs_saves_with_its_ranges_and_names(
     trained, patients, tmp_path
 ):
