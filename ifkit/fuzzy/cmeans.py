@@ -68,7 +68,7 @@ class IFCM(Clusterer):
         self.max_iter, self.tol, self.random_state = max_iter, tol, random_state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         if "_centers" in state and "m_" not in state:  # pickled by version 0.1
             self.m_, self._negation = state["m"], state["negation"]
 

@@ -21,6 +21,7 @@ with needs_extra("data"):
         EMPTY,
         level_slices,
         prepare_oasis,
+        require_standard,
         scale_slices,
         standardize,
     )
@@ -37,6 +38,7 @@ __all__ = [
     "from_axial",
     "level_slices",
     "prepare_oasis",
+    "require_standard",
     "resample",
     "resample_labels",
     "scale_slices",

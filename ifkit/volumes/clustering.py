@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ifkit import io
 from ifkit._base.progress import progress
@@ -60,7 +61,7 @@ def cluster_file(
         model = IFCM(n_clusters, negation=negation).fit(levels[:, None])
         of_level = model.predict_proba(np.arange(LEVELS + 1)[:, None])
         bar.update()
-        tables = {
+        tables: dict[str, NDArray] = {
             "clusters": (1 + of_level.argmax(axis=1)).astype(np.uint8),
             "membership": of_level.max(axis=1).astype(np.float32),
         }

@@ -44,7 +44,7 @@ def voxel_sides(voxel_mm: ArrayLike) -> Sides:
     """Return the three sides of a voxel; one number stands for a cube."""
     sides = finite("voxel_mm", voxel_mm)
     if sides.shape not in ((), (3,)) or sides.min() <= 0:
-        raise ValueError(f"voxel_mm must be one or three lengths, got {voxel_mm}")
+        raise ValueError(f"voxel_mm must be one or three lengths, got {voxel_mm!r}")
     return tuple(np.broadcast_to(sides, 3).tolist())
 
 
@@ -76,7 +76,7 @@ def require_size(shape: Sequence[int], name: str = "the volume") -> None:
 class Overlaps(NamedTuple):
     """For each new voxel along an axis, the old voxels under it and their shares."""
 
-    index: NDArray[np.intp]
+    sources: NDArray[np.intp]
     weights: NDArray[np.float32]
 
     @classmethod
@@ -92,16 +92,16 @@ class Overlaps(NamedTuple):
 
     def part(self, new: NDArray) -> tuple[slice, Overlaps]:
         """Return the old voxels under some new ones, and the overlaps among those."""
-        index = self.index[new]
+        index = self.sources[new]
         old = slice(int(index.min()), int(index.max()) + 1)
         return old, Overlaps(index - old.start, self.weights[new])
 
     def apply(self, array: NDArray, axis: int) -> NDArray[np.float32]:
         shape = (-1,) + (1,) * (array.ndim - axis - 1)
-        first = array.take(self.index[:, 0], axis).astype(np.float32, copy=False)
+        first = array.take(self.sources[:, 0], axis).astype(np.float32, copy=False)
         mean = first.copy()
         # As differences from the first, so that a flat region stays exactly flat.
-        for index, weights in zip(self.index.T[1:], self.weights.T[1:], strict=True):
+        for index, weights in zip(self.sources.T[1:], self.weights.T[1:], strict=True):
             step = array.take(index, axis).astype(np.float32, copy=False)
             step -= first
             step *= weights.reshape(shape)

@@ -13,6 +13,7 @@ from scipy import ndimage
 
 from ifkit import datasets, io, metrics, models, volumes
 from ifkit.models.segmentation import volume_segmenter
+from tests.support import FIXTURES
 
 CLASSES = {0: "outside", 10: "left", 40: "right", 300: "core"}
 
@@ -204,6 +205,19 @@ def test_a_model_that_cannot_know_what_to_do_refuses_a_file(model, tmp_path):
     with pytest.raises(ValueError, match=r"0\.5 times as many voxels across"):
         models.segment_file(copy, path, tmp_path)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_model_in_format_1_segments_a_file_as_it_did(tmp_path):
+    model = keras.saving.load_model(FIXTURES / "volume-unet-format-1.keras")
+    voxels = np.pad(np.linspace(20, 200, 12).reshape(2, 3, 2), 1)
+    nibabel.Nifti1Image(voxels, np.diag([2.0, 1, 3, 1])).to_filename(tmp_path / "a.nii")
+    saved = models.segment_file(model, tmp_path / "a.nii", tmp_path)
+    found = [nibabel.load(path).get_fdata().reshape(4, -1) for path in saved.values()]
+    expected = np.loadtxt(FIXTURES / "volume-unet-format-1.txt")
+    np.testing.assert_allclose(np.vstack(found), expected, atol=1e-5)
+    scan = datasets.MeasuredScan("ball", *ball(4), voxel_mm=(4, 4, 4))
+    with pytest.raises(ValueError, match=r"no layers\.CardHolder"):
+        models.train_on_scans(model, [scan], CLASSES)
 
 
 @pytest.fixture(scope="module")

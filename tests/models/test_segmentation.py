@@ -249,6 +249,7 @@ def train(*arguments, front=None, **options):
     ("action", "words"),
     [
         (lambda: train(IMAGES, LABELS, front=Fuzzify()), "scale each patch by its own"),
+        (lambda: train(IMAGES, LABELS, front=Fuzzify([MinMax()])), "scale each patch"),
         (lambda: train(IMAGES, LABELS * 85), "labels from 0 to 2"),
         (lambda: train(IMAGES, LABELS[:, 1:]), "have labels of shape"),
         (lambda: train(IMAGES, LABELS[1:]), "6 images and 5 sets of labels"),

@@ -41,7 +41,7 @@ def labelled_patches(
             )
     patches = Patches(stacks, truths, count("patch", size), rng)
     crops = any(truth.shape[1:] != tuple(patches.size) for truth in truths)
-    if crops and _membership(model) == MinMax():
+    if crops and MinMax() in _memberships(model):
         raise ValueError(
             "MinMax() would scale each patch by its own range, and whole slices by "
             "another: scale the slices first and use Fuzzify(MinMax(0, 1))"
@@ -55,7 +55,6 @@ def as_stack(images: Any, model: keras.Model) -> Stack:
     if isinstance(stack, np.ndarray):
         if not stack.size or not np.isfinite([stack.min(), stack.max()]).all():
             raise ValueError("images must hold finite numbers, and at least one")
-        _refuse_unscaled(stack, _membership(model))
         stack = stack[..., None] if stack.ndim == 3 else stack
     channels = model.input_shape[-1]
     # A width of 1 is the channel axis of a single slice.
@@ -64,15 +63,24 @@ def as_stack(images: Any, model: keras.Model) -> Stack:
             f"images must have shape (slices, height, width, {channels}), got "
             f"{np.shape(images)}: one slice goes in as image[None]"
         )
+    if isinstance(stack, np.ndarray):
+        for channel, membership in enumerate(_memberships(model)[:channels]):
+            _refuse_unscaled(stack[..., channel], membership)
     return stack
 
 
-def _membership(model: keras.Model) -> Membership | Sequence[Membership] | None:
-    fronts = (layer for layer in model.layers if isinstance(layer, Fuzzify))
-    return next((layer.membership for layer in fronts), None)
+def _memberships(model: keras.Model) -> list[Membership]:
+    """Return the membership of each channel, if the model fuzzifies its input."""
+    front = next((layer for layer in model.layers if isinstance(layer, Fuzzify)), None)
+    if front is None:
+        return []
+    given = front.membership
+    return (
+        list(given) if isinstance(given, Sequence) else [given] * model.input_shape[-1]
+    )
 
 
-def _refuse_unscaled(stack: NDArray, membership: object) -> None:
+def _refuse_unscaled(stack: NDArray, membership: Membership) -> None:
     if not isinstance(membership, MinMax) or membership == MinMax():
         return
     cut_off = np.sum(
