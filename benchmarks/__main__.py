@@ -1,4 +1,4 @@
-"""Run each part in a process of its own, then write the page."""
+"""Run each part in a process of its own, then write the pages."""
 
 import argparse
 import json
@@ -14,7 +14,11 @@ PEERS = {
     "pairs": ("axisfuzzy", "pyifdm", "memory"),
     "clustering": ("fuzzy-c-means", "scikit-fuzzy"),
 }
-PARTS = ("pairs", "clustering", "layers", "functions", "tables", "notebooks", "site")
+PAGES = {
+    report.write: ("pairs", "clustering", "layers", "functions", "notebooks", "site"),
+    report.write_everyday: ("everyday", "tables"),
+}
+PARTS = [part for parts in PAGES.values() for part in parts]
 
 
 def run(python: str, part: str, *words: str) -> list[dict[str, Any]]:
@@ -36,13 +40,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of {PARTS}; all by default")
     MEASURED.mkdir(parents=True, exist_ok=True)
-    for part in parser.parse_args().parts or PARTS:
+    chosen = parser.parse_args().parts or PARTS
+    for part in chosen:
         print(f"timing {part}", flush=True)
         (MEASURED / f"{part}.json").write_text(json.dumps(measure(part)))
-    files = {part: MEASURED / f"{part}.json" for part in PARTS}
-    if missing := [part for part, path in files.items() if not path.exists()]:
-        sys.exit(f"the page also needs {', '.join(missing)}")
-    report.write({part: json.loads(path.read_text()) for part, path in files.items()})
+    for write, parts in PAGES.items():
+        if set(parts).isdisjoint(chosen):
+            continue
+        files = {part: MEASURED / f"{part}.json" for part in parts}
+        if missing := [part for part, path in files.items() if not path.exists()]:
+            sys.exit(f"the page also needs {', '.join(missing)}")
+        write({part: json.loads(path.read_text()) for part, path in files.items()})
 
 
 main()

@@ -1,5 +1,6 @@
-"""Turn the timings into the book's page, from the template `page.md`."""
+"""Turn the timings into the book's pages, from the templates beside this file."""
 
+import importlib
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ import pandas as pd
 from ifkit import plots
 from ifkit.course import rounded
 from ifkit.plots.display import specification
-from ifkit.studies.records import provenance
+from ifkit.studies.provenance import hardware, versions
 
 PAGE, FIGURES = Path("book/benchmarks.md"), Path("book/benchmarks")
 # axisfuzzy rounds its results, and c-means stops a little short of its answer.
@@ -170,17 +171,12 @@ def write(measured: dict[str, list[dict[str, Any]]]) -> None:
     (pairs, wrong), (clusters, astray) = (
         beside_peers(rows[k], v) for k, v in AGREEMENT.items()
     )
-    layers, functions = (
+    layers, single = (
         rows[k].eval("cost = seconds / baseline") for k in ("layers", "functions")
     )
-    single, scaling = (functions.dropna(subset=k) for k in ("cost", "usual"))
     notebooks, site = rows["notebooks"], rows["site"].set_index("work")
-    tables = rows["tables"].eval("cost = seconds / baseline")
-    clean = tables.cost[tables.work.str.startswith("clean") & (tables["size"] >= 1e6)]
-    reader = "`read_table`, a clean million cells", "within 3× of `pandas.read_csv`"
     targets = [
         *package_targets(pairs, clusters, layers, single),
-        (*reader, span(clean), clean.max() <= 3),
         *book_targets(notebooks, site),
     ]
     shown = pd.concat(
@@ -203,13 +199,6 @@ def write(measured: dict[str, list[dict[str, Any]]]) -> None:
             ],
         ),
         "wrong": ", ".join(wrong + astray) or "none",
-        "tables": markdown(
-            ["File", "Cells", "ifkit", "pandas"],
-            [
-                (r.work, f"{r.size:,}", duration(r.seconds), duration(r.baseline))
-                for r in tables.itertuples()
-            ],
-        ),
         "notebooks": markdown(
             ["Chapter", "Run", "Memory", "Widget", "Page", "Slider"],
             [
@@ -224,20 +213,37 @@ def write(measured: dict[str, list[dict[str, Any]]]) -> None:
                 for r in notebooks.itertuples()
             ],
         ),
-        "scaling": markdown(
-            ["Function", "Usual size", "Ten times it", "Ratio"],
-            [
-                (
-                    r.work,
-                    duration(r.usual),
-                    duration(r.tenfold),
-                    rounded(r.tenfold / r.usual),
-                )
-                for r in scaling.itertuples()
-            ],
-        ),
-        **provenance(),
     }
-    template = Template(Path(__file__).with_name("page.md").read_text("utf-8"))
-    PAGE.write_text(template.substitute(fields), "utf-8")
+    fill("page.md", PAGE, fields)
     print(fields["targets"])
+
+
+def write_everyday(measured: dict[str, list[dict[str, Any]]]) -> None:
+    jobs: dict[str, list[str]] = {}
+    for row in measured["everyday"]:
+        jobs.setdefault(row["work"], []).extend([row["size"], duration(row["seconds"])])
+    files = [
+        (
+            row["work"],
+            f"{row['size']:,}",
+            duration(row["seconds"]),
+            duration(row["baseline"]),
+            f"{rounded(row['seconds'] / row['baseline'])}×",
+        )
+        for row in measured["tables"]
+    ]
+    fields = {
+        "jobs": markdown(
+            ["Job", "Small input", "Time", "Large input", "Time"],
+            [(work, *cells) for work, cells in jobs.items()],
+        ),
+        "tables": markdown(["File", "Cells", "ifkit", "pandas", "Ratio"], files),
+    }
+    fill("everyday.md", PAGE.with_name("everyday.md"), fields)
+
+
+def fill(template: str, page: Path, fields: dict[str, str]) -> None:
+    text = Template(Path(__file__).with_name(template).read_text("utf-8"))
+    importlib.import_module("keras")  # so that its version is listed
+    setting = {"hardware": hardware(), "versions": versions()}
+    page.write_text(text.substitute(fields | setting), "utf-8")
