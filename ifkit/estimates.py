@@ -12,6 +12,8 @@ from ifkit._base.validation import choose, finite, finite_together
 from ifkit.fuzzy.formulas import get_formula
 from ifkit.fuzzy.pairs import IFP, require_pairs
 
+__all__ = ["image_pairs", "integrate", "measurement", "or_rule", "path"]
+
 # Two ways to keep μ + ν ≤ 1, given the room 1 − μ and the loss as a share.
 LIMITS = {"scale": np.multiply, "clip": np.minimum}
 

@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from ifkit._base.arrays import Floats
 from ifkit._base.validation import choose, class_labels, count, finite
 
+__all__ = ["accuracy", "confusion", "dice", "iou", "soft_dice", "soft_iou"]
+
 # For each class: the pixels in both truth and prediction, and the two sizes added.
 type Overlap = tuple[Floats, Floats]
 

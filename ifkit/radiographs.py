@@ -12,6 +12,8 @@ from ifkit._base.arrays import Tensor, namespace
 from ifkit._base.extras import needs_extra
 from ifkit._base.validation import choose, count, finite, require_numbers
 
+__all__ = ["Augmentation", "bands", "prepare"]
+
 with needs_extra("data"):
     from PIL import Image, ImageFilter
 

@@ -12,7 +12,7 @@ from tests.support import ROOT
 PAGES = "\n".join(path.read_text("utf-8") for path in ROOT.glob("book/reference/*.md"))
 ENTRY = re.compile(r"^\.\. auto(?:class|function|data):: (\S+)$", re.M)
 PACKAGES = "", ".course", ".datasets", ".io", ".layers", ".models", ".plots"
-PACKAGES += ".studies", ".tables"
+PACKAGES += ".nconn", ".studies", ".tables"
 MODULES = ".estimates", ".metrics", ".modal", ".radiographs", ".screening", ".volumes"
 
 
