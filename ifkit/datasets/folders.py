@@ -57,9 +57,10 @@ def radiograph_folder(
     - None, only if no patient has two images;
     - a dictionary with one of these for each class.
 
-    A rule is refused if it gives each image of a class a patient of its own, or one
-    patient to a whole class of ten images or more. The images may take `max_gigabytes`
-    of memory: 2 GB hold 22,000 at 299 × 299, or 122,000 at 128 × 128.
+    A regular expression is refused if it gives each image of a class a patient of its
+    own, and so is any rule that gives one patient a whole class of ten images or more.
+    The images may take `max_gigabytes` of memory: 2 GB hold 22,000 at 299 × 299, or
+    122,000 at 128 × 128.
     """
     root, files, _ = listing = list_folder(folder)
     kept = [name for name in files if len(name.parts) > 1 and is_image(root / name)]
@@ -148,7 +149,11 @@ def _require_working_rules(
         own = [patient for name, patient in patients.items() if name.parts[0] == label]
         if rule is None or len(own) == 1:
             continue
-        if all(images_of[patient] == 1 for patient in own):
+        is_stated = rule in (
+            "folder",
+            "dicom",
+        )  # so one image each is no sign of a slip
+        if not is_stated and all(images_of[patient] == 1 for patient in own):
             raise ValueError(
                 f"patient={rule!r} gives each image of {label!r} a patient of its own, "
                 f"such as {own[0]!r}: mend it, or if that is so, give "

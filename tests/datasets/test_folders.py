@@ -102,6 +102,14 @@ def test_a_rule_must_work_for_every_class(tmp_path):
     assert len(set(patients(tmp_path, {"normal": None, "ill": "[^_]+"}))) == 15
 
 
+def test_patients_that_are_stated_may_have_one_image_each(tmp_path):
+    for number, name in enumerate(["ill", "ill", "normal", "normal"]):
+        (folder := tmp_path / name / f"p{number}").mkdir(parents=True)
+        dicom(folder / "front.dcm", DEEP, PatientID=f"P{number}")
+    for rule in ("folder", "dicom"):
+        assert list(patients(tmp_path, rule)) == ["p0", "p1", "p2", "p3"]
+
+
 def test_a_hospital_s_export(tmp_path):
     for name in ("ill", "normal"):
         (tmp_path / name).mkdir()
