@@ -16,7 +16,8 @@ class IFSoftmax(FullPrecisionLayer):
     A softmax shares one vote among the classes and a last, undecided choice.
     A class's share is its μ, the other classes' shares are its ν, and so the
     undecided share is the π of every pair. Train it with `HesitantLoss`, and
-    wrap each of Keras's metrics in a `PairMetric`.
+    give each metric as in `metrics=[PairMetric("accuracy")]`. A bare Keras metric
+    takes μ and ν for two classes, so its score would mean nothing.
 
     >>> import numpy as np
     >>> ops.convert_to_numpy(IFSoftmax()(np.log([[5.0, 3.0, 2.0]]))).round(3)

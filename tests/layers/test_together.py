@@ -25,10 +25,11 @@ def test_features_are_scaled_each_by_its_range_and_feed_an_if_layer(tmp_path):
     np.testing.assert_allclose(to_numpy(front(FEATURES)), pairs, atol=1e-5)
     model.save(tmp_path / "model.keras")
     again = keras.saving.load_model(tmp_path / "model.keras")
-    assert again.output_shape == (None, 2, 2)
-    np.testing.assert_allclose(
-        to_numpy(again(FEATURES)), to_numpy(model.layers[1](pairs)), atol=1e-4
-    )
+    found = models.predict_pairs(again, FEATURES).to_array()
+    assert found.shape == (12, 2, 2)
+    np.testing.assert_allclose(found, to_numpy(model.layers[1](pairs)), atol=1e-4)
+    with pytest.raises(TypeError, match="does not answer in pairs"):
+        models.predict_pairs(models.ordinary_network([3, 2]), FEATURES)
 
 
 @pytest.mark.parametrize(

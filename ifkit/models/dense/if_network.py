@@ -6,9 +6,9 @@ from typing import Any
 import keras
 import numpy as np
 
-from ifkit.fuzzy.pairs import IFP, require_pairs
+from ifkit.fuzzy.pairs import IFP
 from ifkit.layers import IFDense
-from ifkit.models.dense.training import as_batch, require_widths
+from ifkit.models.dense.training import Samples, as_batch, require_widths
 
 
 def ifdnn(
@@ -50,18 +50,21 @@ def alternating_ifdnn(widths: Sequence[int]) -> keras.Sequential:
     return keras.Sequential([keras.Input((inputs, 2)), *layers])
 
 
-def predict_pairs(model: keras.Model, x: IFP) -> IFP:
+def predict_pairs(model: keras.Model, x: Samples) -> IFP:
     """Run a model on pairs of shape (samples, inputs), giving (samples, outputs).
 
     With one input, `x` may be (samples,); one output then comes as (samples,) too.
+    A model that begins with a `Fuzzify` layer takes plain numbers in place of pairs.
 
     >>> predict_pairs(ifdnn([1, 4, 1]), IFP([0.1, 0.5], [0.6, 0.2])).shape
     (2,)
     """
-    require_pairs(x=x)
+    if model.output_shape[2:] != (2,):
+        raise TypeError("this model does not answer in pairs: use model.predict")
     batch = as_batch("x", x, model.input_shape)
     # Calling the model skips the tracing that `predict` does for each new model.
     chunks = [model(batch[i : i + 4096]) for i in range(0, len(batch), 4096)]
     output = keras.ops.convert_to_numpy(keras.ops.concatenate(chunks))
     pairs = IFP.from_array(output)
-    return pairs[:, 0] if x.ndim == 1 and pairs.shape[1] == 1 else pairs
+    flat = (x if isinstance(x, IFP) else np.asarray(x)).ndim == 1
+    return pairs[:, 0] if flat and pairs.shape[1] == 1 else pairs

@@ -133,9 +133,8 @@ def _run_rounds(
             listeners.on_epoch_begin(index)
             losses = []
             for step in range(per_round):
-                for (
-                    one
-                ) in listeners.callbacks:  # the list would wake a thread each time
+                # One by one, since the list itself would wake a thread at each step.
+                for one in listeners.callbacks:
                     one.on_train_batch_begin(step)
                 logs = model.train_on_batch(*draw(), return_dict=True)
                 for one in listeners.callbacks:
