@@ -6,17 +6,14 @@ import re
 import zipfile
 from pathlib import Path
 
-import chardet
 import clevercsv
 from python_calamine import CellError, load_workbook
 
+from ifkit.io.decoding import decode
 from ifkit.io.numerals import is_number
 
 MAX_BYTES, MAX_CELLS = 100 * 10**6, 30 * 10**6
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how these files begin
-# A table has too few letters to tell the other code pages apart.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
-NOT_WESTERN = rb"[\x80-\xff]{3}|[\x81\x8d\x8f\x90\x9d]"  # 3 accents, or unused bytes
 
 
 def read_text(
@@ -31,20 +28,11 @@ def read_text(
         raise ValueError("it is over the limit of 100 MB")
     if (data := path.read_bytes()).startswith((XLSX, XLS)):
         return _from_workbook(data, sheet, decimal).encode(), "\t"
-    if encoding or not data.isascii():
-        data = _decode(data, encoding).removeprefix("\ufeff").encode()
+    text = data.decode(encoding) if encoding else decode(data)
+    data = text.removeprefix("\ufeff").encode()
     data = data.replace(b"\0", b"")
     data = b"\n".join(data.splitlines()) if b"\r" in data else data
     return data, separator or _sniff(data[:30_000].decode(errors="ignore"))
-
-
-def _decode(data: bytes, encoding: str | None) -> str:
-    if not encoding:
-        found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
-        encoding = found["encoding"] or ""
-        if not encoding or ("1252" in encoding and re.search(NOT_WESTERN, data)):
-            raise ValueError("it is not Unicode or Western text: give its encoding=")
-    return data.decode(encoding)
 
 
 def _sniff(text: str) -> str:

@@ -1,6 +1,5 @@
 """A study's record: a CSV file with one row for each run, or each model of a run."""
 
-import codecs
 import io
 import re
 import shutil
@@ -15,10 +14,12 @@ from tqdm.auto import tqdm
 from ifkit._base.arrays import Floats
 from ifkit._base.files import reading, replacing, set_aside
 from ifkit._base.validation import choose
+from ifkit.io.decoding import decode
 
 FORMAT = 2  # which adds the column `rows`, and ends each line with `format`
 PUBLISHED = Path(str(files("ifkit.data"))) / "results"
 HASH_DIGITS = 12
+NOT_ASCII = bytes(range(128, 256))
 
 
 def read_record(name: str, every_scoring: bool = False) -> pd.DataFrame:
@@ -124,7 +125,8 @@ def _parse(path: Path) -> tuple[pd.DataFrame, pd.Series]:
     if not path.exists():
         return pd.DataFrame({"run": []}, dtype=str), pd.Series(dtype=bool)
     with reading(path, "a study record"):
-        text = _decode(path.read_bytes())
+        # A record may be cut inside a character, in a row that is unfinished anyway.
+        text = decode(path.read_bytes().rstrip(NOT_ASCII))
         record = _table(text)
     if not {"run", "format"} <= set(record) or (record["format"] > FORMAT).any():
         raise ValueError(f"{path} is not a study record that this ifkit can read")
@@ -136,14 +138,6 @@ def _parse(path: Path) -> tuple[pd.DataFrame, pd.Series]:
         size = whole.groupby(run, dropna=False).transform("size")
         whole &= record.rows.isna() | (record.rows == size)
     return record, whole.groupby(run, dropna=False).transform("all")
-
-
-def _decode(content: bytes) -> str:
-    try:
-        # An incremental decoder lets the last character be cut.
-        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
-    except UnicodeDecodeError:
-        return content.decode("cp1252")  # Excel's plain "CSV" on Windows
 
 
 def _table(text: str) -> pd.DataFrame:
