@@ -21,7 +21,6 @@ PINNED = {
     "mri-ablation": {"slices_soft_dice": [0.338, 0.292], "dice": [0.24, 0.232]},
     "mri-plateau": {"slices_soft_dice": [0.37], "dice": [0.241]},
     "mri-inputs": {"slices_soft_dice": [0.249, 0.253], "accuracy": [0.292, 0.288]},
-    "mri-long": {"slices_soft_dice": [0.25], "accuracy": [0.294]},
     "mri-hesitation": {"dice": [0.226], "error_mixed": [0.518]},
     "mri-errors": {"dice": [0.244], "auc_hesitation": [0.678]},
     "mri-calibration": {"raw_error": [0.586], "calibrated_error": [0.057]},
@@ -94,12 +93,10 @@ def test_slices_are_held_out_as_in_the_pilot_and_the_unseen_are_never_trained_on
     numbers = np.arange(60).reshape(6, 10, 1, 1)
     scans = [Scan(str(i), stack, stack) for i, stack in enumerate(numbers)]
     brains = Brains(scans[:4], scans[4:], real=False, source="")
-    kept, scored = seeds.Slices.of(brains, hold_out=True).split(seed=3)
+    kept, scored = seeds.Slices.of(brains).split(seed=3)
     training, test = ablation.split_slices(scans[:4], seed=3)
     assert [own.tolist() for own in kept] == [list(s.image.flat) for s in training]
     assert scored.tolist() == [*(i for s in test for i in s.image.flat), *range(40, 60)]
-    kept, scored = seeds.Slices.of(brains, hold_out=False).split(seed=3)
-    assert [*np.concatenate(kept), *scored] == list(range(60))
 
 
 def test_a_gain_pairs_the_seeds_that_both_inputs_have():
@@ -147,10 +144,10 @@ def test_jax_trains_seeds_together_as_it_would_one_by_one():
     script = """
 import numpy as np
 from ifkit.studies import machine
-from ifkit.studies.mri import inputs, mixtures, seeds
+from ifkit.studies.mri import inputs, seeds
 
 machine._precision = lambda: "float32"
-slices = mixtures.simulate(2, 1, 0.03, 0.1)
+slices, _ = inputs.load("oasis", simulated=True)
 design, recipe = seeds.Design("unet", "yager", 0.4, 4, 1), inputs.TINY.copy()
 del recipe["width"], recipe["depth"]
 (other, together), _ = seeds.train_and_tally(slices, design, range(2), **recipe)

@@ -19,7 +19,6 @@ The analysis, fixed before any of these runs was scored:
   those 8 differences for each negation, widened in the same way.
 - A printed row is reached if, at full size, AC and DC are each above the printed
   figure less the smallest effect, with the 95% interval over the held-out slices.
-- `mri-long` is weighed like `mri-inputs`.
 """
 
 from functools import lru_cache
@@ -64,7 +63,7 @@ PAPERS_BEST = {
 }
 # Midway between the mean grey of grey and white matter, in the training subjects.
 BORDER = {OASIS: 0.39, IBSR: 0.68}
-SHORT, LONG = SMALL | {"steps": 1600}, SMALL | {"steps": 8000}
+SHORT = SMALL | {"steps": 1600}
 TINY = TOY | {"learning_rate": 0.003}
 FULL = {
     "width": 64,
@@ -119,12 +118,12 @@ def measure(
 @lru_cache(maxsize=2)
 def load(dataset: str, simulated: bool) -> tuple[Slices, str]:
     brains = common.scaled(common.load(dataset, simulated))
-    return Slices.of(brains, hold_out=True), brains.source
+    return Slices.of(brains), brains.source
 
 
 def _scores(slices: Slices, tally: Tally) -> dict[str, Any]:
     n = len(tally.counts) - sum(map(len, slices.unseen))
-    held_out, soft_dice = tally.counts[:n, 0], tally.soft_dice[:n].astype(float)
+    held_out, soft_dice = tally.counts[:n], tally.soft_dice[:n].astype(float)
     accuracy = held_out.trace(axis1=1, axis2=2) / held_out.sum(axis=(1, 2))
     unseen = slices.confusions(tally)
     tissues = common.scores_of_confusions(unseen)
@@ -185,17 +184,5 @@ STUDIES = [
         runs=_short_runs(),
         toy_runs=[_run(OASIS, "unet", ("sigmoid", 0.6), range(2), TINY)],
         full_runs=_full_runs(),
-    ),
-    Study(
-        "mri-long",
-        "the paper's best input, plain input and the control, trained 5 times as long",
-        OASIS,
-        measure,
-        runs=[
-            _run(dataset, "unet", code, range(SEEDS_PER_RUN), LONG)
-            for dataset, best in zip(SEEDS, PAPERS_BEST["unet"], strict=True)
-            for code in (PLAIN, best, CONTROL)
-        ],
-        toy_runs=[_run(OASIS, "unet", ("gaussian", 0.6), range(1), TINY)],
     ),
 ]

@@ -27,7 +27,7 @@ class Design(NamedTuple):
 class Tally(NamedTuple):
     """What a network answered on each scored slice."""
 
-    counts: NDArray  # of voxels: (slices, zones, true class, predicted class)
+    counts: NDArray  # of voxels: (slices, true class, predicted class)
     soft_dice: NDArray  # pooled, which is the mean probability of the true class
 
 
@@ -35,26 +35,22 @@ class Tally(NamedTuple):
 class Slices:
     """A data set as one stack, with the places of each subject's slices in it.
 
-    `zones` numbers the parts of each slice that are counted apart. With `hold_out`,
-    each seed keeps its own 20% of the training slices back.
+    Each seed keeps its own 20% of the training slices back.
     """
 
     images: NDArray
     labels: NDArray
-    zones: NDArray
     training: list[NDArray]
     unseen: list[NDArray]
-    hold_out: bool
 
     @classmethod
-    def of(cls, brains: Brains, hold_out: bool, zones: NDArray | None = None) -> Slices:
+    def of(cls, brains: Brains) -> Slices:
         images, labels = common.stacks(brains.training + brains.unseen)
         ends = np.cumsum([0, *map(len, images)])
         places = [np.arange(start, stop) for start, stop in pairwise(ends)]
-        stack, n = np.concatenate(labels), len(brains.training)
-        zones = np.zeros_like(stack) if zones is None else zones
+        n = len(brains.training)
         return cls(
-            np.concatenate(images), stack, zones, places[:n], places[n:], hold_out
+            np.concatenate(images), np.concatenate(labels), places[:n], places[n:]
         )
 
     def split(self, seed: int) -> tuple[list[NDArray], NDArray]:
@@ -62,7 +58,7 @@ class Slices:
 
         The held-out slices are scored first, and then the unseen subjects.
         """
-        held_out = common.held_out_slices(self.unseen[0][0], seed) & self.hold_out
+        held_out = common.held_out_slices(self.unseen[0][0], seed)
         kept = [places[~held_out[places]] for places in self.training]
         scored = np.concatenate([np.flatnonzero(held_out), *self.unseen])
         return [places for places in kept if len(places)], scored
@@ -70,7 +66,7 @@ class Slices:
     def confusions(self, tally: Tally) -> list[NDArray]:
         """Return the confusion matrix of each unseen subject."""
         from_end = [places - len(self.images) for places in self.unseen]
-        return [tally.counts[places].sum(axis=(0, 1)) for places in from_end]
+        return [tally.counts[places].sum(axis=0) for places in from_end]
 
 
 def train_and_tally(
@@ -100,11 +96,9 @@ def one_seed(slices: Slices, design: Design, seed: int, **recipe: Any) -> Tally:
     images, labels = ([x[own] for own in kept] for x in (slices.images, slices.labels))
     models.train_segmenter(model, images, labels, **recipe)
     counts, soft_dice = [], []
-    zones = range(slices.zones.max() + 1)
     answers = models.segment(model, slices.images[scored])
     for place, shares in zip(scored, answers, strict=True):
-        truth, found = slices.labels[place], shares.argmax(axis=-1)
-        parts = (slices.zones[place] == zone for zone in zones)
-        counts.append([metrics.confusion(truth[p], found[p], CLASSES) for p in parts])
+        truth = slices.labels[place]
+        counts.append(metrics.confusion(truth, shares.argmax(axis=-1), CLASSES))
         soft_dice.append(metrics.soft_dice(truth, shares, "pooled"))
     return Tally(np.array(counts), np.array(soft_dice))

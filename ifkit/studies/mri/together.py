@@ -46,7 +46,7 @@ def all_at_once(
     # The front has no weights, so one compiled body serves every kind of input.
     front = common.front(design.code, design.parameter)
     body = (design.network, design.width, design.depth, 1 if front is None else 3)
-    images, labels, zones = _on_device(slices)
+    images, labels = _on_device(slices)
     images = images[..., None] if front is None else jax.jit(front)(images[..., None])
 
     per_round = math.ceil(steps / ROUNDS)
@@ -60,13 +60,13 @@ def all_at_once(
         places = by_step[start : start + STEPS_PER_CALL]
         state = train(state, *_cut(images, labels, places, patch))
 
-    count, tallies = _counter(body, int(slices.zones.max()) + 1), []
+    count, tallies = _counter(body), []
     for index, seed in enumerate(seeds):
         weights, (_, scored) = _one_of(state[0], index), slices.split(seed)
         # The last batch is filled up with repeats, or its shape would be compiled too.
         batches = math.ceil(len(scored) / SLICES_PER_CALL)
         found = [
-            count(weights, *_one_of((images, labels, zones), places))
+            count(weights, *_one_of((images, labels), places))
             for places in np.resize(scored, (batches, SLICES_PER_CALL))
         ]
         both = zip(*jax.device_get(found), strict=True)
@@ -131,7 +131,7 @@ def _rise_by_matmul(layer: keras.Layer, x: Any) -> Any:
 
 @lru_cache(maxsize=1)
 def _on_device(slices: Slices) -> tuple[jax.Array, ...]:
-    return tuple(map(jnp.asarray, (slices.images, slices.labels, slices.zones)))
+    return tuple(map(jnp.asarray, (slices.images, slices.labels)))
 
 
 @jax.jit
@@ -168,15 +168,15 @@ def _trainer(body: Body, peak: float, steps: int) -> tuple[Callable[..., Any], A
 
 
 @cache
-def _counter(body: Body, n_zones: int) -> Callable[..., Any]:
+def _counter(body: Body) -> Callable[..., Any]:
     model = _build(body)
 
-    def count(weights: Any, images: Any, labels: Any, zones: Any) -> tuple[Any, Any]:
+    def count(weights: Any, images: Any, labels: Any) -> tuple[Any, Any]:
         shares, _ = model.stateless_call(weights, [], images)
-        cells = (zones * CLASSES + labels) * CLASSES + shares.argmax(axis=-1)
-        hits = cells[:, None] == jnp.arange(n_zones * CLASSES**2)[:, None, None]
+        cells = labels * CLASSES + shares.argmax(axis=-1)
+        hits = cells[:, None] == jnp.arange(CLASSES**2)[:, None, None]
         of_truth = (jax.nn.one_hot(labels, CLASSES) * shares).sum(axis=-1)
-        counts = hits.sum(axis=(2, 3)).reshape(-1, n_zones, CLASSES, CLASSES)
+        counts = hits.sum(axis=(2, 3)).reshape(-1, CLASSES, CLASSES)
         return counts, of_truth.mean(axis=(1, 2))
 
     return jax.jit(count)

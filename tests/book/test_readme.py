@@ -1,0 +1,78 @@
+"""Each figure among the README's findings, against the records of the studies."""
+
+import re
+
+import pytest
+
+from ifkit.studies import numbers, paired_difference, read_record
+from tests.support import ROOT
+
+README = (ROOT / "README.md").read_text("utf-8")
+FINDINGS = dict(re.findall(r"^- \*\*(.+?)\*\*(.+)$", README, re.M))
+FIGURE = re.compile(r"[+−]?\d+(?:\.\d+)?[%°]?")
+
+
+def first_scoring(study):
+    return read_record(study, every_scoring=True).query("scoring == 1")
+
+
+def knee():
+    errors = first_scoring("ifdnn-calibrated").groupby("model").test_rmse.mean()
+    models = "mixed_formulas", "trees", "ordinary", "one_formula", "constant"
+    return [f"{errors[model]:.1f}°" for model in models]
+
+
+def brain_input():
+    def gain(dataset, *codes):
+        runs = first_scoring("mri-ablation").query("dataset == @dataset")
+        own, plain = (
+            runs[runs.code.isin(chosen)].groupby(["network", "seed"]).dice.mean()
+            for chosen in (codes, ["plain"])
+        )
+        return [f"{x:+.3f}".replace("-", "−") for x in paired_difference(own, plain)]
+
+    oasis, ibsr = (gain(name, "sugeno", "yager") for name in ("oasis", "ibsr"))
+    return [oasis[0], "95%", *oasis[1:], *ibsr, gain("oasis", "control")[0]]
+
+
+def segmenter():
+    rows = first_scoring("mri-shipped").query("dataset == 'oasis_holdout'")
+    own, simple = (rows[rows.model == name] for name in ("shipped", "thresholds"))
+    subjects = len(numbers(own.dice_by_subject.item()))
+    return [f"{own.dice.item():.3f}", str(subjects), f"{simple.dice.item():.3f}"]
+
+
+def frozen_modules():
+    runs = first_scoring("xray-paper").query("classes == 2")
+    accuracy = runs.groupby("model").accuracy.mean()
+    return [f"{accuracy[model]:.1%}" for model in ("integrated", "mean", "whole image")]
+
+
+def fine_tuned_modules():
+    accuracy = first_scoring("xray-best").groupby(["model", "split"]).accuracy.mean()
+    return [
+        f"{accuracy[model, split]:.1%}"
+        for model in ("integrated", "module 4")
+        for split in ("paper", "official")
+    ]
+
+
+RECORDED = {
+    "The IF deep network": knee,
+    "IF input to a small U-Net": brain_input,
+    "Our own segmenter": segmenter,
+    "On children's chest X-rays": frozen_modules,
+    "Fine-tuned": fine_tuned_modules,
+}
+
+
+@pytest.mark.parametrize("finding", FINDINGS | RECORDED)
+def test_a_finding_has_the_recorded_figures_and_no_others(finding):
+    recorded = RECORDED[finding]() if finding in RECORDED else []
+    assert FIGURE.findall(FINDINGS[finding]) == recorded
+
+
+def test_no_figure_stands_among_the_findings_unchecked():
+    section = README.split("## What it finds")[1].split("\n## ")[0]
+    prose = re.sub(r"^- \*\*.*|\]\(.*?\)", "", section, flags=re.M)
+    assert FIGURE.findall(prose) == []
