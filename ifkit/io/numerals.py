@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -32,26 +32,25 @@ def is_number(cell: str) -> bool:
     return not cell.isalpha() and any(matches(cell) for matches in NUMBER.values())
 
 
-def decimal_marks(cells: Iterable[str]) -> list[str]:
-    """Return the marks under which every cell is a number or a gap."""
-    given = set(cells) - MISSING
-    fitting = [mark for mark, matches in NUMBER.items() if all(map(matches, given))]
-    return [] if fitting and any(map(DIGIT_CODE, given)) else fitting
+def decimal_marks(words: Collection[str]) -> list[str]:
+    """Return the marks under which every word is a number, and none is a code."""
+    fitting = [mark for mark, matches in NUMBER.items() if all(map(matches, words))]
+    return [] if fitting and any(map(DIGIT_CODE, words)) else fitting
 
 
-def typed(cells: pd.Series, likely: str, decimal: str | None, is_text: bool) -> Any:
-    """Return the values of a column of text, which is indexed by line."""
-    codes, distinct = pd.factorize(cells.to_numpy())
-    words = list(map(tidy, distinct))
+def typed(cells: pd.Series, likely: str, decimal: str | None, as_text: bool) -> Any:
+    """Return the values of a column of text, judging each distinct word once."""
+    places, distinct = pd.factorize(cells.to_numpy())
+    words = [*map(tidy, map(str, distinct)), ""]  # a gap has the place -1
     given = [word for word in words if word not in MISSING]
+    text = pd.array([word or None for word in words], "str")[places]
 
     def refusal(word: str, why: str) -> ValueError:
-        line = cells.index[np.argmax(codes == words.index(word))]
+        line = cells.index[np.argmax(text == word)]
         return ValueError(f"line {line} has {word!r} in {cells.name!r}, {why}")
 
-    text = pd.array([word or None for word in words], "str")
-    if is_text:
-        return text.take(codes)
+    if as_text:
+        return text
     if fitting := [m for m in decimal_marks(given) if decimal in (None, m)]:
         mark = likely if likely in fitting else fitting[0]
         if len(fitting) > 1 and (odd := [w for w in given if OTHER_MARK[mark] in w]):
@@ -59,22 +58,19 @@ def typed(cells: pd.Series, likely: str, decimal: str | None, is_text: bool) -> 
             raise refusal(odd[0], why)
         plain = str.maketrans(mark + "−", ".-", OTHER_MARK[mark] + SPACES)
         values = ["nan" if w in MISSING else w.translate(plain) for w in words]
-        return np.array(values, float)[codes]
+        return np.array(values, float)[places]
     if all(word.lower() in TRUTH for word in given):
-        truth = pd.array([TRUTH.get(word.lower()) for word in words], "boolean")
-        return truth.take(codes).astype(bool if given == words else "boolean")
+        truth = pd.array([TRUTH.get(word.lower()) for word in words], "boolean")[places]
+        return truth if truth.isna().any() else truth.astype(bool)
     digits = [word for word in given if not word[0].isalpha()]
     numbers = max((set(filter(NUMBER[m], digits)) for m in decimal or ".,"), key=len)
-    if numbers and not any(map(DIGIT_CODE, numbers)):
-        others = [word for word in given if word not in numbers]
-        # Each row votes: numbers for, words against, and gaps not at all.
-        votes = np.array([(w in numbers) - (w not in MISSING) / 2 for w in words])
-        # A code in the first row alone may be a unit, or the true header.
-        has_codes = any(LETTER_CODE(word) for word in others if word != words[0])
-        if votes[codes].sum() >= 0 and not (has_codes and "".join(numbers).isdigit()):
-            raise refusal(
-                others[0],
-                "among numbers: mend it, keep that column as text by naming it in "
-                "text=, or give the table's lines as header= and last=",
-            )
-    return text.take(codes)
+    if not numbers or any(map(DIGIT_CODE, numbers)):
+        return text
+    others = [word for word in given if word not in numbers]
+    # A code in the first row alone may be a unit, or the true header.
+    has_codes = any(LETTER_CODE(word) for word in others if word != words[0])
+    is_mostly_words = text.isin(others).sum() > text.isin(numbers).sum()
+    if is_mostly_words or (has_codes and "".join(numbers).isdigit()):
+        return text
+    why = "among numbers: mend it, keep that column as text by naming it in text="
+    raise refusal(others[0], f"{why}, or give the table's lines as header= and last=")

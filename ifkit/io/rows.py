@@ -1,131 +1,140 @@
-"""The header and the rows of a table, among titles and empty lines."""
+"""The header and the rows of a table, among titles, notes and empty lines."""
 
-import csv
 import io
 import re
-from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from statistics import multimode
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ifkit.io.cells import MAX_CELLS
-from ifkit.io.numerals import MISSING, is_number, tidy
+from ifkit.io.cells import MAX_CELLS, quoted
+from ifkit.io.numerals import is_number, tidy
 
-MAX_COLUMNS = 100_000
+HEAD_ROWS, MAX_COLUMNS = 50, 100_000
 SUMMARY = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|mean|average|median)[.: ]*")
+WORDS = re.compile(r"[^\d\s] +[^\d\s]")
 
 
 class Rows:
-    """The names and the first rows of a table, and pandas to parse all its rows."""
+    """A table's `names`, made up where none is `given`, and its first rows, `head`."""
 
     def __init__(
-        self, data: bytes, separator: str, header: int | None, last: int | None
+        self, text: str, separator: str, header: int | None, last: int | None
     ) -> None:
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8)[:-1] == ord("\n"))
-        self.starts = np.r_[0, 0, ends + 1, len(data)]  # where each line begins
-        self.starts = self.starts[: None if last is None else max(last, 0) + 2]
-        self.data, self.separator, self.last = data[: self.starts[-1]], separator, last
-        head = dict(islice((x for x in self._records(header or 1) if any(x[1])), 50))
+        self.separator, self.last, self.data = separator, last, text.encode()
+        if last is not None:
+            self.data = b"".join(islice(io.BytesIO(self.data), last))
+        self.height = self.data.count(b"\n") + (not self.data.endswith(b"\n"))
+        start = b"".join(islice(io.BytesIO(self.data), (header or 1) + HEAD_ROWS))
+        unquoted = re.sub(r'\B"[^"]*"', "", start.decode()).split("\n")
+        self.width = 1 + max(line.count(separator) for line in unquoted)
+        if self.height * self.width > MAX_CELLS or self.width > MAX_COLUMNS:
+            raise ValueError("it has over 30 million cells or 100,000 columns")
+
+        few = min(HEAD_ROWS, 10 + 2000 // self.width)
+        cells = self.parse(header or 1, nrows=few, dtype=object, na_filter=False)
+        rows = [list(map(tidy, row)) for row in cells.to_numpy()]
+        head = {n: row for n, row in zip(cells.index, rows, strict=True) if any(row)}
         if not head and not header:
             raise ValueError("it holds no text")
-        if header is not False and header not in (None, *head):
-            raise ValueError(f"line {header}, counted from 1, holds no names")
         top = _find_header(head) if header is None else header
-        if top and len(rule := head.get(top + 1, [])) > 1 and {*"".join(rule)} == {"-"}:
+        if header is not False and top not in head:
+            raise ValueError(f"line {top}, counted from 1, holds no names")
+        if top and self.width > 1 and set("".join(head.get(top + 1, []))) == {"-"}:
             del head[top + 1]  # a rule of dashes under the names
-        self.names, self.head = head.get(top, []), [head[n] for n in head if n > top]
+        margin = min(list(map(bool, row)).index(True) for row in head.values())
+        self.given = head.get(top, [""] * self.width)
+        self.names = [x or f"column {n + 1 - margin}" for n, x in enumerate(self.given)]
+        self.head = {n: row for n, row in head.items() if n > top}
         if not self.head:
             raise ValueError(f"there are no rows under its header, on line {top}")
-        self.first = min(line for line in head if line > top)
-        self.width = max(map(len, [self.names, *self.head]))
-        height = len(self.starts) - 1 - self.first
-        if height * self.width > MAX_CELLS or self.width > MAX_COLUMNS:
-            raise ValueError("it has over 30 million cells or 100,000 columns")
-        numbers = [row[0] for row in self.head if len(row) == len(self.names) + 1 > 2]
-        if separator != "," and numbers == [str(n + 1) for n in range(len(self.head))]:
-            self.names.insert(0, "")  # R writes no name above its row numbers
-        again = self.data.find(b"\n" + self._line(top), self.starts[self.first] - 1)
-        if again > 0 and len(self.names) > 1:
-            line = np.searchsorted(self.starts, again + 1)
-            raise ValueError(f"line {line} repeats the header: remove it")
+        self.top, self.first = top, min(self.head)
 
-    def parse(self, as_text: set[int], decimal: str) -> pd.DataFrame:
-        """Return the rows that hold anything, by line."""
-        numeric = set(range(self.width)) - as_text
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.data.decode().split("\n")
+
+    def parse(self, first: int, **options: Any) -> pd.DataFrame:
+        """Return the rows that hold anything from line `first` on, indexed by line."""
+        stream = io.BytesIO(self.data)
+        for _ in range(first - 1):
+            stream.readline()
         try:
             table = pd.read_csv(
-                self._from(self.first),
+                stream,
                 sep=self.separator,
                 names=range(self.width),
-                dtype=dict.fromkeys(as_text, object) or None,
-                decimal=decimal,
-                na_values=dict.fromkeys(numeric, MISSING) if as_text else MISSING,
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
+                **options,
             )
-        except pd.errors.ParserError:
-            list(self._records(self.first, self.width))  # which names the line
-            raise
-        lines = pd.RangeIndex(self.first, len(self.starts) - 1)
-        if len(lines) != len(table):  # a quoted cell has a line break
-            lines = [line for line, _ in self._records(self.first, self.width)]
-        table.index = lines
-        gaps = table.index[table[0].isna() | (table[0] == "")]
-        if empty := list(filter(self._is_empty, gaps)):
-            table = table.drop(empty)
-        return table if self.last else self._without_notes(table)
+        except pd.errors.ParserError as error:
+            if long := re.search(r"fields in line (\d+)", str(error)):
+                line, why = first + int(long[1]) - 1, "more cells than the lines above"
+            else:
+                line = 1 + self.data.count(b"\n", 0, self.data.rfind(b'"'))
+                why = "a stray quotation mark"
+            raise ValueError(f"line {line} has {why}") from None
+        table.index += first
+        if first + len(table) <= self.height:
+            table.index = self._first_lines(table, first)
+        gaps, blank = table.index[table[0].isna()], f'{self.separator}" \t'
+        empty = [line for line in gaps if not self.lines[line - 1].strip(blank)]
+        return table.drop(empty) if empty else table
 
-    def _from(self, line: int) -> io.BytesIO:
-        (stream := io.BytesIO(self.data)).seek(self.starts.take(line, mode="clip"))
-        return stream
-
-    def _line(self, line: int) -> bytes:
-        return self._from(line).readline()
-
-    def _is_empty(self, line: int) -> bool:
-        return not self._line(line).strip(f'{self.separator}" \t\n'.encode())
-
-    def _records(self, first: int, width: int = 0) -> Iterator[tuple[int, list[str]]]:
-        """Yield each row with its first line. Given a width, check the rows too."""
-        text, line = map(bytes.decode, self._from(first)), first
-        reader = csv.reader(
-            text, delimiter=self.separator, skipinitialspace=True, strict=width > 0
-        )
-        try:
-            for row in reader:
-                if 0 < width < len(row):
-                    raise ValueError(f"line {line} has more cells than the lines above")
-                yield line, list(map(tidy, row))
-                line = first + reader.line_num
-        except csv.Error:
-            raise ValueError(f"line {line} has a stray quotation mark") from None
-
-    def _without_notes(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Drop prose that is set apart at the end, and refuse a doubtful last row."""
-        above, _, note = self.data[-5000:].rstrip(b"\n").rpartition(b"\n\n")
-        is_prose = b" " in note and not {*note} & {ord(self.separator), ord('"')}
-        if above and is_prose and len(self.names) > 1:
-            table = table.iloc[: max(len(table) - len(note.splitlines()), 1)]
-        tail = {line: next(self._records(line))[1] for line in table.index[-8:]}
-        doubts = [
-            line
-            for line, row in tail.items()
-            for n, cell in enumerate(row)
-            if SUMMARY.fullmatch(cell) and (table[n] == cell).sum() <= 1
-        ]
-        line, row = tail.popitem()
-        if len(self.names) > 1 and not any(row[1:]):
-            doubts += [line] if len(row) == 1 or self._is_empty(line - 1) else []
-        if doubts:
+    def check(self, table: pd.DataFrame) -> None:
+        """Refuse a row that may be no row of data."""
+        named = [n for n, name in enumerate(self.given) if name]
+        if named and (line := table.iloc[:, named[-1] + 1 :].first_valid_index()):
             raise ValueError(
-                f"line {doubts[0]} may be a total or a note: give the last line of "
-                "the data as last="
+                f"line {line} has more cells than the header has names: add one "
+                "(row names need one too), or give header= or separator="
             )
-        return table
+        # A second header would have made every column text.
+        is_text = len(named) > 1 and all(table[n].dtype.kind == "O" for n in named)
+        if is_text and self.lines[self.top - 1] in self.lines[self.first :]:
+            line = 1 + self.lines.index(self.lines[self.top - 1], self.first)
+            raise ValueError(f"line {line} repeats the header: remove it")
+        if self.last is None and (line := self._total_or_note(table)):
+            why = "may be a total or a note: give the last line of the data as last="
+            raise ValueError(f"line {line} {why}")
+
+    def _total_or_note(self, table: pd.DataFrame) -> int | None:
+        """The line of a lone label such as Total, or of a last row of one cell."""
+        for line, *row in table.tail(8).itertuples():
+            for n, cell in enumerate(row):
+                if SUMMARY.fullmatch(str(cell)) and (table[n] == cell).sum() == 1:
+                    return line
+        if not any(self.given[1:]) or pd.notna(row[1:]).any():
+            return None
+        is_apart = line > self.first and line - 1 not in table.index
+        is_short = self.separator not in self.lines[line - 1]
+        return line if is_apart or is_short or WORDS.search(str(row[0])) else None
+
+    def _first_lines(self, table: pd.DataFrame, line: int) -> pd.Index:
+        """Where each row begins, when quoted cells run over several lines."""
+        starts = []
+        for row in table.to_numpy(object):
+            broken = [cell for cell in row if isinstance(cell, str) and "\n" in cell]
+            end = line + "".join(broken).count("\n")
+            # pandas reads on from a stray mark to the next one, swallowing rows.
+            written = "\n".join(self.lines[line - 1 : end]) if broken else ""
+            if any(quoted(cell) not in written for cell in broken):
+                raise ValueError(f"line {line} has a stray quotation mark")
+            starts.append(line)
+            line = end + 1
+        return pd.Index(starts)
+
+
+def without_note(text: str, separator: str) -> str:
+    """Drop prose with no separator that follows an empty line at the end."""
+    above, _, note = text[-5000:].rstrip("\n").rpartition("\n\n")
+    is_prose = " " in note and separator not in note and '"' not in note
+    return text[:-5000] + above if is_prose and separator in above else text
 
 
 def _find_header(head: dict[int, list[str]]) -> int:

@@ -1,22 +1,29 @@
 """Read a table as people save it, and write one."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-import numpy as np
 import pandas as pd
 
 from ifkit._base.files import reading, replacing
 from ifkit._base.validation import choose
-from ifkit.io.cells import read_text
+from ifkit.io.cells import read_text, sniff
 from ifkit.io.columns import read_columns
 from ifkit.io.numerals import OTHER_MARK
-from ifkit.io.rows import Rows
+from ifkit.io.rows import Rows, without_note
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Origin(str):
+    """A file's name, with the table that was read from it, indexed by line."""
+
+    table: pd.DataFrame
+
+    def __deepcopy__(self, memo: dict) -> Self:
+        return self  # pandas would copy it at every step
 
 
 def read_table(
@@ -40,18 +47,20 @@ def read_table(
     are none, and `last` is the last line of data. `sheet` is a name or a place from
     0, `decimal` is `"."` or `","`, and `encoding` is such as `"cp1251"`.
     """
-    columns, text = _listed(columns), _listed(text)
-    call = dict(locals(), path=str(Path(path).expanduser().absolute()))
+    columns = [columns] if isinstance(columns, str) else columns
+    text = [text] if isinstance(text, str) else text
     if decimal is not None:
         choose("decimal mark", decimal, OTHER_MARK)
     with reading(path, "a table") as file:
-        data, separator = read_text(file, sheet, separator, encoding, decimal or ".")
-        rows = Rows(data, separator, header, last)
-        table = read_columns(rows, columns, text, decimal)
-    skipped = np.delete(np.arange(table.index[-1] + 1), table.index)
-    # One string, since pandas copies and compares `attrs` at every step.
-    table.attrs["origin"] = json.dumps([call, skipped], default=lambda x: x.tolist())
-    return table.reset_index(drop=True)
+        content, tab = read_text(file, sheet, encoding, decimal or ".")
+        separator = tab or separator or sniff(content)
+        content = content if last else without_note(content, separator)
+        rows = Rows(content, separator, header, last)
+        by_line = read_columns(rows, columns, text, decimal)
+    table = by_line.reset_index(drop=True)
+    table.attrs["origin"] = origin = Origin(file.name)
+    origin.table = by_line
+    return table
 
 
 def name_row(data: Any, position: int) -> str:
@@ -62,14 +71,12 @@ def name_row(data: Any, position: int) -> str:
     """
     if not isinstance(data, pd.DataFrame | pd.Series):
         return f"row {position}"
-    label = data.index.tolist()[position]
-    with suppress(LookupError, OSError, TypeError, ValueError):
-        call, skipped = json.loads(data.attrs["origin"])
-        table, mine = read_table(**call), pd.DataFrame(data).iloc[[position]]
-        saved = table.loc[[label], ~table.columns.duplicated()]
-        if saved[list(mine)].equals(mine):
-            line = np.delete(np.arange(len(table) + len(skipped)), skipped)[label]
-            return f"line {line} of {Path(call['path']).name}"
+    label, row = data.index.tolist()[position], pd.DataFrame(data).iloc[[position]]
+    if isinstance(origin := data.attrs.get("origin"), Origin):
+        with suppress(LookupError, TypeError, ValueError):
+            saved = origin.table.iloc[[label], ~origin.table.columns.duplicated()]
+            if saved[list(row)].equals(row.set_axis(saved.index)):
+                return f"line {saved.index[0]} of {origin}"
     return f"row {label!r}"
 
 
@@ -85,10 +92,6 @@ def write_table(table: pd.DataFrame, path: Path | str) -> None:
         safe = flat.map(_as_text).rename(columns=_as_text)
         # The mark at the start tells Excel that μ and ν are UTF-8.
         safe.to_csv(draft, index=False, encoding="utf-8-sig")
-
-
-def _listed(names: Any) -> Any:
-    return None if names is None else [names] if isinstance(names, str) else list(names)
 
 
 def _as_text(value: Any) -> Any:

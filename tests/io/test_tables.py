@@ -121,6 +121,9 @@ def test_columns_are_found_in_any_case_and_others_are_not_judged(tmp_path):
         ("id,2025\nx,1\ny,2\n", "line 1 may not hold", {"header": 1}, 2),
         ("a b\nAnn 1.5\nBo 2.5\n", "'Bo 2.5'", {"separator": " "}, 2.5),
         ("Test, second\n\na,b\nx,y\nu,v\n", "line 1", {"header": 3}, "v"),
+        ("a b\n 1.5   2\n10.5  30\n", "'10.5  30'", {"separator": " "}, 30),
+        ("b,a\nAnn Lee,1\nCy Diaz,\n", "line 3 may be", {"last": 2}, 1),
+        ("a,b\n" + "1,2\n" * 99 + "3," + "9" * 17, "line 101", {"text": "b"}, "9" * 17),
         ("a,b\n1,2\n\n3\n", "line 4 may be", {"last": 2}, 2),
         ("1,2\n3,4\n", "line 1 may not hold", {"header": False}, 4),
         ("Test, second\nx1,x2\n1,2\n3,4\n", "line 2 has 'x1'", {"header": 2}, 4),
@@ -133,6 +136,7 @@ def test_columns_are_found_in_any_case_and_others_are_not_judged(tmp_path):
         ("a,b\nx,2\ny,4\nMean,3\nSD,1\n", "line 4 may be a total", {"last": 3}, 4),
         ("n,a,b\n1,x,2\n2,y,4\n,Total,6\n", "line 4 may be a total", {"last": 3}, 4),
         ("a,b\nx,2\ny,4\nIn mg\n", "line 4 may be a total or a note", {"last": 3}, 4),
+        ("a,b\nx,2\ny,4\nEND\n", "line 4 may be a total or a note", {"last": 3}, 4),
         ("a,b\nx,2\n,\nIn mg,\n", "line 4 may be a total or a note", {"last": 2}, 2),
     ],
 )
@@ -158,6 +162,8 @@ MANY = "a,b\n" + "1,2\n" * 100  # more rows than are looked at before parsing
     ("content", "message"),
     [
         ("", "no text"),
+        ("a,b\n1,2\x003\n", "not text"),
+        ("a\tb\n1\t10\t5\n2\t20\t6\n", "line 2 has more cells.*row names"),
         ("a,b\n", "no rows under its header"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "line 3 has more cells"),
         ("a,b\n1,2,5\n2,3,5\n", "line 2 has more cells"),
@@ -179,13 +185,9 @@ def test_a_refusal_names_the_file_and_the_cause(content, message, tmp_path):
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ("a,b\nAnn Lee,1\nCy Diaz,\n", {"a": ["Ann Lee", "Cy Diaz"], "b": [1, None]}),
+        ("a,b\nAnn,1\nCy,\n", {"a": ["Ann", "Cy"], "b": [1, None]}),
         ("a,b\n1,2\nNA,NA\n,\n3,4\n", {"a": [1, None, 3], "b": [2, None, 4]}),
         ("a,b\n1,x\n2\n3,y\n", {"a": [1, 2, 3], "b": ["x", None, "y"]}),
-        (
-            "Test, second\n\na b c\n1.5 2 3\n4 5 6",
-            {"a": [1.5, 4], "b": [2, 5], "c": [3, 6]},
-        ),
         ("a,b\nOH,1\nSD,4\n", {"a": ["OH", "SD"], "b": [1, 4]}),
         ("a,b\ntotal,1\ntotal,4\n", {"a": ["total", "total"], "b": [1, 4]}),
         ("a,b\nNA,None\nZA,Mild\n", {"a": ["NA", "ZA"], "b": ["None", "Mild"]}),
@@ -194,13 +196,8 @@ def test_a_refusal_names_the_file_and_the_cause(content, message, tmp_path):
         ("a\n12345678901234567\n1\n", {"a": ["12345678901234567", "1"]}),
         ("a,cost €\n−3.5,1\n1.5,3\n", {"a": [-3.5, 1.5], "cost €": [1, 3]}),
         ("inf,b\n-inf,1e3\n1.5,.5\n", {"inf": [-np.inf, 1.5], "b": [1000, 0.5]}),
-        ("a b\n 1.5   2\n10.5  30\n", {"a": [1.5, 10.5], "b": [2, 30]}),
         ("full name\nAnn Lee\n", {"full name": ["Ann Lee"]}),
         ("a,b\n1,x;y;z\n2,u;v;w\n", {"a": [1, 2], "b": ["x;y;z", "u;v;w"]}),
-        (
-            "a\tb\n1\t10\t5\n2\t20\t6\n",
-            {"column 1": [1, 2], "a": [10, 20], "b": [5, 6]},
-        ),
         ('a\tb\n5" pipe\t1\nhose\t2\n', {"a": ['5" pipe', "hose"], "b": [1, 2]}),
         ('a,b\n1,"x\n\ny"\n', {"a": [1], "b": ["x\n\ny"]}),
     ],
@@ -220,10 +217,10 @@ def test_truth_values_have_their_own_type(tmp_path):
     [
         ("007", "007"),
         (" 007", "007"),
-        ("9" * 17, "9" * 17),
         ("9" * 25, "9" * 25),
         ("15A", "15A"),
         ("−4", -4),
+        ("inf", np.inf),
     ],
 )
 def test_a_late_cell_counts_as_an_early_one_does(cell, value, tmp_path):
@@ -239,6 +236,7 @@ def test_a_file_with_no_header_keeps_every_row(tmp_path):
         "column 3": [np.nan, np.nan, 130],
     }
     pd.testing.assert_frame_equal(found, pd.DataFrame(expected))
+    assert read(tmp_path, '1\t5"\t6"\n2\t7"\t8"\n', header=False).shape == (2, 3)
     assert len(read(tmp_path, "-,-\n1,2\n", header=False)) == 2
     with pytest.raises(ValueError, match="counted from 1"):
         read(tmp_path, MANY, header=0)
@@ -336,8 +334,8 @@ def test_a_row_is_named_by_its_line_and_never_by_a_wrong_one(tmp_path):
     assert name_row(kept.reset_index(drop=True), 0) == "row 0"
     assert name_row(kept.set_index("c"), 0) == "row 'w'"
     assert name_row(kept.to_numpy(), 1) == "row 1"
-    (tmp_path / "mine.csv").unlink()
-    assert name_row(kept, 0) == "row 2"
+    table.loc[0, "a"] = 9
+    assert name_row(table, 0) == "row 0"
 
 
 def test_too_many_cells_are_refused_before_parsing(tmp_path):
