@@ -25,6 +25,9 @@ class Origin(str):
     def __deepcopy__(self, memo: dict) -> Self:
         return self  # pandas would copy it at every step
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)  # a pickle must not carry columns that were dropped
+
 
 def read_table(
     path: Path | str,

@@ -327,7 +327,7 @@ def test_a_file_is_known_by_its_content(tmp_path):
 def test_a_row_is_named_by_its_line_and_never_by_a_wrong_one(tmp_path):
     table = read(tmp_path, 'Title\n\na,b,c\n1,,"x\ny"\n\n2,5,z\n3,6,w\n')
     assert table.index.equals(pd.RangeIndex(3))
-    kept = pickle.loads(pickle.dumps(table.dropna()[::-1]))
+    kept = table.dropna()[::-1]
     assert name_row(table, 0) == "line 4 of mine.csv"
     assert name_row(kept[["b", "a", "a"]], 0) == "line 8 of mine.csv"
     assert name_row(kept.b, 1) == "line 7 of mine.csv"
@@ -336,6 +336,13 @@ def test_a_row_is_named_by_its_line_and_never_by_a_wrong_one(tmp_path):
     assert name_row(kept.to_numpy(), 1) == "row 1"
     table.loc[0, "a"] = 9
     assert name_row(table, 0) == "row 0"
+
+
+def test_a_pickled_table_holds_no_dropped_column_and_needs_no_ifkit(tmp_path):
+    table = read(tmp_path, "patient,age\nAnn Lee,61\n").drop(columns="patient")
+    stored = pickle.dumps(table)
+    assert b"Ann Lee" not in stored
+    assert b"ifkit" not in stored
 
 
 def test_too_many_cells_are_refused_before_parsing(tmp_path):
