@@ -23,7 +23,8 @@ class Fuzzifier(TransformerMixin, BaseEstimator):
     """Turns each column into two, μ and ν, by the range that it had in `fit`.
 
     A value beyond that range counts as its nearer end. A missing one, NaN or masked,
-    becomes ⟨0, 0⟩: full hesitation.
+    becomes ⟨0, 0⟩: full hesitation. So does every value of a column that was empty in
+    `fit`, as a rarely measured one can be in a fold.
 
     >>> Fuzzifier().fit([[10], [20]]).pairs([[15], [np.nan], [99]])[:, 0]
     [⟨0.5, 0.25⟩, ⟨0, 0⟩, ⟨1, 0⟩]
@@ -37,9 +38,8 @@ class Fuzzifier(TransformerMixin, BaseEstimator):
         """Learn each column's range, as `low_` and `span_`."""
         require_instances(negation=self.negation)
         self.low_, high = column_ranges(as_inputs(self, X, reset=True, gaps=True))
-        if (empty := np.isnan(high)).any():
-            column = name_column(X, int(empty.argmax()))
-            raise ValueError(f"{column} has no value to learn a range from")
+        if np.isnan(high).all():
+            raise ValueError("X has no value to learn a range from")
         self.span_ = high - self.low_
         return self
 
@@ -47,7 +47,7 @@ class Fuzzifier(TransformerMixin, BaseEstimator):
         """Return a pair for each cell: (samples, columns)."""
         check_is_fitted(self)
         rows = as_inputs(self, X, reset=False, gaps=True)
-        known = ~np.isnan(rows)
+        known = ~np.isnan(rows) & ~np.isnan(self.low_)
         scaled = np.where(
             known & (self.span_ > 0), rescale(rows, self.low_, self.span_), 0
         )

@@ -59,8 +59,13 @@ def test_ranges_come_from_training_and_a_gap_is_full_hesitation():
     np.testing.assert_allclose(back, [[2, 5], [np.nan, 5], [8, 5]])
     with pytest.raises(ValueError, match="column 'a' does not hold numbers"):
         fuzzifier.transform(rows.assign(a="tall"))
-    with pytest.raises(ValueError, match="column 'a' has no value"):
-        fuzzifier.fit(rows.assign(a=np.nan))
+
+
+def test_a_column_that_was_empty_in_training_is_full_hesitation():
+    fuzzifier = Fuzzifier().fit([[np.nan, 0], [np.nan, 8]])
+    found = fuzzifier.transform([[3, 4]])
+    assert found.tolist() == [[0, 0, 0.5, 0.25]]
+    np.testing.assert_allclose(fuzzifier.inverse_transform(found), [[np.nan, 4]])
 
 
 def test_masked_and_nullable_gaps_are_gaps():
@@ -133,7 +138,7 @@ def test_a_refused_fit_leaves_each_model_as_it_was(trained, patients):
     with pytest.raises(ValueError, match="steps must be a whole number"):
         network.set_params(steps=0).fit(other, y)
     with pytest.raises(ValueError, match="has no value"):
-        fuzzifier.fit(other.assign(b=np.nan))
+        fuzzifier.fit(other * np.nan)
     with pytest.raises(ValueError, match="two columns for each number"):
         nconn.set_params(form="interval", exact=()).fit(other.fillna(0), y)
     assert np.array_equal(answers(), before)
