@@ -11,7 +11,6 @@ with needs_extra("networks"):
     from ifkit.layers.if_softmax import IFSoftmax
     from ifkit.layers.integration import IFIntegration
     from ifkit.layers.losses import HesitantLoss, SegmentationLoss, rmse
-    from ifkit.layers.metrics import PairMetric
     from ifkit.layers.skip import JoinSkips
 
 __all__ = [
@@ -24,7 +23,6 @@ __all__ = [
     "IFSoftmax",
     "IntensityBands",
     "JoinSkips",
-    "PairMetric",
     "SegmentationLoss",
     "rmse",
 ]

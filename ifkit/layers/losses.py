@@ -47,13 +47,14 @@ class SegmentationLoss(keras.losses.Loss):
 class HesitantLoss(keras.losses.Loss):
     """Cross-entropy among the μ's, plus that of π as a forecast of being wrong.
 
-    It takes labels (...) and the pairs of `IFSoftmax`. With t the true class, it is
+    It takes labels (...) and the output of `IFSoftmax`. With t the true class, it is
     −log(μₜ / (1 − π)) − log(1 − π) where t leads, and −log(μₜ / (1 − π)) − log π
     where another class does.
     """
 
-    def call(self, labels: Tensor, pairs: Tensor) -> Tensor:
-        mu, tiny = pairs[..., 0], keras.config.epsilon()
+    def call(self, labels: Tensor, answer: Tensor) -> Tensor:
+        is_pairs = len(answer.shape) == len(labels.shape) + 2
+        mu, tiny = answer[..., 0] if is_pairs else answer, keras.config.epsilon()
         of_truth = ops.sum(_one_hot(labels, mu) * mu, axis=-1)
         decided = ops.sum(mu, axis=-1)
         forecast = ops.where(of_truth < ops.max(mu, axis=-1), 1 - decided, decided)

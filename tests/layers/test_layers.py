@@ -99,7 +99,7 @@ def test_gradients_are_finite_at_the_corners(synapse, summator, transfer, copies
 
 def test_the_output_layers_have_finite_gradients_where_they_are_sure():
     sure, loss = 1000 * np.eye(3, dtype="float32"), HesitantLoss()
-    in_pairs, merged = IFSoftmax(), IFIntegration()
+    in_pairs, merged = IFSoftmax(as_pairs=True), IFIntegration()
     merged([sure, sure])
     merged.estimates = IFP([1, 0], [0, 1])
     for function in (

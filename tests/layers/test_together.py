@@ -60,8 +60,7 @@ def test_keras_s_metrics_score_pairs_and_are_saved(tmp_path):
     top_two = keras.metrics.SparseTopKCategoricalAccuracy(2)
     metrics = ["accuracy", top_two, "sparse_categorical_crossentropy"]
     model = keras.Sequential([keras.Input((5,)), layers.IFSoftmax()])
-    loss, metrics = layers.HesitantLoss(), list(map(layers.PairMetric, metrics))
-    model.compile(loss=loss, metrics=metrics, run_eagerly=True)
+    model.compile(loss=layers.HesitantLoss(), metrics=metrics, run_eagerly=True)
     model.save(tmp_path / "model.keras")
     again = keras.saving.load_model(tmp_path / "model.keras")
     shares = np.exp(LOGITS[:, :4]) / np.exp(LOGITS[:, :4]).sum(axis=1, keepdims=True)
@@ -90,7 +89,9 @@ def test_mixed_precision_keeps_pairs_valid_and_inputs_apart(policy, request):
     np.testing.assert_allclose(found, Basis(8, 1, 1, (1990, 2020))(years), atol=1e-4)
     # Each of these raises on an invalid pair.
     models.predict_pairs(models.ifdnn([1, 80], seed=0), fuzzify(np.linspace(0, 1, 500)))
-    IFP.from_array(to_numpy(layers.IFSoftmax()(keras.layers.Dense(4)(9 * LOGITS))))
+    IFP.from_array(
+        to_numpy(layers.IFSoftmax(as_pairs=True)(keras.layers.Dense(4)(9 * LOGITS)))
+    )
 
 
 def test_a_seed_fixes_the_first_weights_and_each_layer_gets_its_own():

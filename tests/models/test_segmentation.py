@@ -210,7 +210,7 @@ def test_the_losses_equal_their_formulas():
     logits, labels = RNG.normal(size=(2, 5, 6, 4)), RNG.integers(3, size=(2, 5, 6))
     votes = special.softmax(logits, axis=-1)
     mu, pi = np.take_along_axis(votes, labels[..., None], -1)[..., 0], votes[..., -1]
-    pairs = IFSoftmax()(logits)
+    pairs = IFSoftmax(as_pairs=True)(logits)
     assert is_valid(IFP.from_array(pairs))
     np.testing.assert_allclose(IFP.from_array(pairs).pi[..., 1], pi, atol=1e-6)
     right = votes[..., :-1].argmax(axis=-1) == labels
@@ -291,3 +291,15 @@ def test_a_u_net_in_format_1_opens_with_the_same_answers():
     answer = segment(model, np.linspace(0, 1, 15).reshape(1, 3, 5))
     expected = np.loadtxt(FIXTURES / "unet-format-1.txt")
     np.testing.assert_allclose(answer.reshape(-1, 4), expected, atol=1e-5)
+
+
+def test_a_u_net_of_pairs_in_format_1_answers_and_trains_as_it_did():
+    model = keras.saving.load_model(FIXTURES / "pairs-unet-format-1.keras")
+    image = np.linspace(0, 1, 16).reshape(1, 4, 4)
+    expected = np.loadtxt(FIXTURES / "pairs-unet-format-1.txt").reshape(1, 4, 4, 3, 2)
+    np.testing.assert_allclose(
+        model.predict_on_batch(image[..., None]), expected, atol=1e-5
+    )
+    np.testing.assert_allclose(segment(model, image), expected, atol=1e-5)
+    losses = train_segmenter(model, image, (image > 0.5).astype(int), steps=2)
+    assert np.isfinite(losses.loss).all()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import keras
 import numpy as np
 
-from ifkit.layers import CardHolder
+from ifkit.layers import CardHolder, IFSoftmax
 from ifkit.models.segmentation.patches import Stack
 from ifkit.volumes.cards import Card, head_size
 from ifkit.volumes.scaling import scaling_of
@@ -101,7 +101,7 @@ def count_classes(model: keras.Model) -> int:
 
 
 def answers_in_pairs(model: keras.Model) -> bool:
-    return len(model.outputs[0].shape) == 5
+    return any(isinstance(layer, IFSoftmax) for layer in model.layers)
 
 
 def is_trained(model: keras.Model) -> bool:

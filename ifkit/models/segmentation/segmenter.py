@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ifkit._base.progress import progress
+from ifkit.layers import IFSoftmax
 from ifkit.models.segmentation import cards
 from ifkit.models.segmentation.stacks import as_stack
 from ifkit.volumes import View, bounding_box
@@ -75,7 +76,7 @@ def predicting(
     listeners = keras.callbacks.CallbackList(
         list(callbacks), model=model, epochs=1, steps=total, verbose=0
     )
-    numbers = count()
+    numbers, in_pairs = count(), cards.answers_in_pairs(model)
 
     def predict(batch: NDArray) -> NDArray:
         listeners.on_predict_batch_begin(number := next(numbers))
@@ -83,7 +84,8 @@ def predicting(
         listeners.on_predict_batch_end(number, {"outputs": outputs})
         bar.update()
         heads = keras.tree.flatten(outputs)
-        return np.asarray(sum(heads) / len(heads), np.float32)
+        mean = np.asarray(sum(heads) / len(heads), np.float32)
+        return IFSoftmax.pairs(mean) if in_pairs and mean.ndim == 4 else mean
 
     listeners.on_predict_begin()
     with progress(None, "segmenting", "batch", total=total) as bar:
@@ -93,9 +95,6 @@ def predicting(
 
 def all_background(model: keras.Model, shape: tuple[int, ...]) -> NDArray[np.float32]:
     """Return the model's kind of answer for voxels that are surely class 0."""
-    answer = np.zeros(shape + model.outputs[0].shape[3:], np.float32)
-    if cards.answers_in_pairs(model):
-        answer[..., 0, 0] = answer[..., 1:, 1] = 1
-    else:
-        answer[..., 0] = 1
-    return answer
+    sure = np.eye(cards.count_classes(model), dtype=np.float32)[0]
+    sure = IFSoftmax.pairs(sure) if cards.answers_in_pairs(model) else sure
+    return np.broadcast_to(sure, shape + sure.shape).copy()

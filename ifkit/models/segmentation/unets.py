@@ -22,7 +22,7 @@ def unet(
 
     With a `Fuzzify` layer in front it is the IFS U-Net. The top level has `width`
     feature maps, and each of `depth` halvings doubles them; the original is 64
-    and 4. With `pairs=True` it ends in `IFSoftmax`, and answers in pairs.
+    and 4. With `pairs=True` it ends in `IFSoftmax`, and `segment` gives pairs.
 
     >>> unet(4, width=4, depth=2).output_shape
     (None, None, None, 4)
