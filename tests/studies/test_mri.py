@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from itertools import combinations
 
@@ -10,17 +7,20 @@ import pytest
 from scipy import stats
 
 from ifkit import datasets, metrics, models, volumes
-from ifkit.datasets import Brains, Scan
+from ifkit.datasets import Scan
 from ifkit.models.segmentation.oasis import SHIPPED
 from ifkit.studies import STUDIES, read_record, run_study
 from ifkit.studies.compare import seeds_needed
-from ifkit.studies.mri import ablation, common, doubt, inputs, seeds, thresholds
+from ifkit.studies.mri import ablation, common, doubt, inputs, thresholds
 
 PINNED = {
     "mri-cmeans": {"dice": [0.962]},
     "mri-ablation": {"slices_soft_dice": [0.338, 0.292], "dice": [0.24, 0.232]},
     "mri-plateau": {"slices_soft_dice": [0.37], "dice": [0.241]},
-    "mri-inputs": {"slices_soft_dice": [0.249, 0.253], "accuracy": [0.292, 0.288]},
+    "mri-oasis-unet": {"slices_soft_dice": [0.298], "dice": [0.237]},
+    "mri-oasis-unet-plus-plus": {"slices_soft_dice": [0.298], "dice": [0.237]},
+    "mri-ibsr-unet": {"slices_soft_dice": [0.289], "dice": [0.223]},
+    "mri-ibsr-unet-plus-plus": {"slices_soft_dice": [0.289], "dice": [0.223]},
     "mri-hesitation": {"dice": [0.226], "error_mixed": [0.518]},
     "mri-errors": {"dice": [0.244], "auc_hesitation": [0.678]},
     "mri-calibration": {"raw_error": [0.586], "calibrated_error": [0.057]},
@@ -89,23 +89,13 @@ def test_the_best_thresholds_beat_every_other_pair():
     assert score(thresholds.best_thresholds(greys, labels)) >= max(map(score, others))
 
 
-def test_slices_are_held_out_as_in_the_pilot_and_the_unseen_are_never_trained_on():
-    numbers = np.arange(60).reshape(6, 10, 1, 1)
-    scans = [Scan(str(i), stack, stack) for i, stack in enumerate(numbers)]
-    brains = Brains(scans[:4], scans[4:], real=False, source="")
-    kept, scored = seeds.Slices.of(brains).split(seed=3)
-    training, test = ablation.split_slices(scans[:4], seed=3)
-    assert [own.tolist() for own in kept] == [list(s.image.flat) for s in training]
-    assert scored.tolist() == [*(i for s in test for i in s.image.flat), *range(40, 60)]
-
-
-def test_a_gain_pairs_the_seeds_that_both_inputs_have():
+def test_a_gain_pairs_the_runs_by_seed():
     record = pd.DataFrame(
-        [("plain", 0.0, seed, 0.1 * seed) for seed in range(4)]
+        [("plain", 0.0, seed, 0.1 * seed) for seed in range(3)]
         + [("yager", 0.4, seed, 0.1 * seed + 0.01) for seed in (2, 0, 1)],
         columns=["code", "parameter", "seed", "dice"],
-    ).assign(dataset="ibsr", network="unet")
-    found = inputs.gain(record, "ibsr", "unet", "dice", ("yager", 0.4))
+    )
+    found = inputs.gain(record, "dice", ("yager", 0.4))
     assert found == pytest.approx([0.01] * 3)
 
 
@@ -120,14 +110,13 @@ def test_so_many_seeds_have_a_power_of_80_percent(ratio):
 
 def test_the_seeds_are_as_many_as_the_pilot_s_spread_calls_for():
     pilot = read_record("mri-ablation")
-    for (dataset, _), rows in pilot.groupby(["dataset", "network"]):
-        name = inputs.OASIS if dataset == "oasis" else dataset
+    for (dataset, network), rows in pilot.groupby(["dataset", "network"]):
         for score in ("dice", "slices_accuracy", "slices_soft_dice"):
             wide = rows.pivot(index="seed", columns=["code", "parameter"], values=score)
             plain = wide.pop(inputs.PLAIN)
             spread = np.sqrt(wide.sub(plain, axis=0).var().mean())
-            needed = seeds_needed(spread, inputs.SMALLEST[name][score])
-            assert needed <= inputs.SEEDS[name]
+            needed = seeds_needed(spread, inputs.SMALLEST[dataset][score])
+            assert needed <= inputs.SEEDS[dataset, network]
 
 
 @pytest.mark.parametrize("name", [n for n in STUDIES if n.startswith("mri-")])
@@ -140,31 +129,10 @@ def test_a_toy_study_scores_as_it_did(name, toy_rows):
 
 
 @pytest.mark.slow
-def test_jax_trains_seeds_together_as_it_would_one_by_one():
-    script = """
-import numpy as np
-from ifkit.studies import machine
-from ifkit.studies.mri import inputs, seeds
-
-machine._precision = lambda: "float32"
-slices, _ = inputs.load("oasis", simulated=True)
-design, recipe = seeds.Design("unet", "yager", 0.4, 4, 1), inputs.TINY.copy()
-del recipe["width"], recipe["depth"]
-(other, together), _ = seeds.train_and_tally(slices, design, range(2), **recipe)
-alone = seeds.one_seed(slices, design, 1, **recipe)
-np.testing.assert_allclose(together.counts, alone.counts, atol=5)
-np.testing.assert_allclose(together.soft_dice, alone.soft_dice, atol=1e-5)
-assert np.abs(other.counts - alone.counts).max() > 100
-"""
-    jax = os.environ | {"KERAS_BACKEND": "jax"}
-    subprocess.run([sys.executable, "-c", script], env=jax, check=True)
-
-
-@pytest.mark.slow
 def test_a_run_at_full_size_trains(tmp_path):
-    run = STUDIES["mri-inputs"].full_runs[0] | {"steps": 1, "batch_size": 1}
+    run = STUDIES["mri-oasis-unet"].full_runs[0] | {"steps": 1, "batch_size": 1}
     assert common.build("unet", "plain", 0, 64, 4).count_params() > 31_000_000
-    study = replace(STUDIES["mri-inputs"], toy_runs=[run])
+    study = replace(STUDIES["mri-oasis-unet"], toy_runs=[run])
     assert run_study(study, tmp_path, toy=True).slices_soft_dice[0] > 0
 
 

@@ -119,7 +119,7 @@ def _score(
     }
 
 
-def _run(
+def settings_of(
     dataset: str, network: str, code: tuple[str, float], seed: int, size: dict[str, Any]
 ) -> dict[str, Any]:
     names = {"dataset": dataset, "network": network}
@@ -129,18 +129,18 @@ def _run(
 STUDIES = [
     Study(
         "mri-ablation",
-        "the pilot of mri-inputs: ten inputs to both U-Nets, from three seeds",
+        "a pilot: ten inputs to both U-Nets, from three seeds",
         "oasis",
         measure,
         runs=[
-            _run(dataset, network, code, seed, SHORT)
+            settings_of(dataset, network, code, seed, SHORT)
             for dataset, seed, network, code in product(
                 DATASETS, range(3), NETWORKS, CODES
             )
         ],
         toy_runs=[
-            _run("oasis", "unet", CODES[-1], 0, TOY),
-            _run("oasis", "unet_plus_plus", CODES[5], 0, TOY),
+            settings_of("oasis", "unet", CODES[-1], 0, TOY),
+            settings_of("oasis", "unet_plus_plus", CODES[5], 0, TOY),
         ],
     ),
     Study(
@@ -149,10 +149,10 @@ STUDIES = [
         "oasis",
         measure,
         runs=[
-            _run(dataset, "unet", code, seed, PLATEAU)
+            settings_of(dataset, "unet", code, seed, PLATEAU)
             for dataset, seed in product(DATASETS, range(3))
             for code in (CODES[0], PAPERS_BEST[dataset])
         ],
-        toy_runs=[_run("oasis", "unet", CODES[0], 0, TOY | {"plateau": True})],
+        toy_runs=[settings_of("oasis", "unet", CODES[0], 0, TOY | {"plateau": True})],
     ),
 ]
