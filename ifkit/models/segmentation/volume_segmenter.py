@@ -172,7 +172,7 @@ def _slabs(
     model: keras.Model, shape: tuple[int, ...], voxels: int, axes: Sequence[int]
 ) -> list[NDArray]:
     """Deal out a scan's slices into runs whose answers fit in memory."""
-    values = max(math.prod(shape), voxels) * math.prod(model.outputs[0].shape[3:])
+    values = max(math.prod(shape), voxels) * all_background(model, ()).size
     number = min(math.ceil(values / SLAB_VALUES), shape[0]) if set(axes) == {0} else 1
     if values / number > MAX_VALUES:
         raise ValueError(
