@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import r2_score
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from ifkit._base.arrays import Floats
-from ifkit._base.fitting import all_or_nothing
+from ifkit._base.fitting import all_or_nothing, own_generator
 from ifkit._base.progress import progress
 from ifkit._base.validation import choose, count, finite, positive
 from ifkit.io.numeric import check_columns
@@ -183,7 +182,7 @@ class NCONN(MultiOutputMixin, RegressorMixin, BaseEstimator):
         rate = rate if rate is None else positive("learning_rate", rate)
         rate = delta_rule.stable_rate(problem, rate, passes)
         shape = len(problem.basis), problem.y.shape[-1]
-        start = check_random_state(self.random_state).uniform(-0.1, 0.1, shape)
+        start = own_generator(self.random_state).uniform(-0.1, 0.1, shape)
         weights, frozen, running = np.stack([start, start]), [], []
         for number in progress(range(1, passes + 1), "NCONN", "pass"):
             weights, moving = delta_rule.one_pass(problem, weights, rate)

@@ -1,5 +1,6 @@
 """The neutrosophic network on a table in which two columns make one number."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +17,7 @@ from ifkit._base.validation import choose
 from ifkit.io.numeric import as_inputs, as_numbers
 from ifkit.nconn import both_ends, selection
 from ifkit.nconn.basis import Basis
+from ifkit.nconn.estimator import Callback
 from ifkit.nconn.guard import Guard
 from ifkit.nconn.least_squares import outputs_at_ends
 from ifkit.tables import storage
@@ -65,8 +67,10 @@ class NCONNRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.exact, self.exact_outputs = exact, exact_outputs
 
     @all_or_nothing
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Find the weights by least squares."""
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, callbacks: Sequence[Callback] = ()
+    ) -> Self:
+        """Find the weights by least squares, then give each callback 1 and the error."""
         sees_both = choose("ends", self.ends, {"both": True, "own": False})
         rows, values = (
             as_inputs(self, X, reset=True),
@@ -92,6 +96,8 @@ class NCONNRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
             problem, _ = pose(inputs, targets, problem.basis.hidden)
         self.basis_, self.weights_ = problem.basis, problem.solve()
         self.guard_: Guard | None = Guard.around(problem.x, problem.y)
+        for callback in callbacks:
+            callback(1, problem.error(self.weights_))
         return self
 
     def predict(self, X: ArrayLike) -> Floats:

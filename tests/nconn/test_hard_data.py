@@ -1,5 +1,7 @@
 """The default network on odd rows, and away from its samples."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -115,3 +117,9 @@ def test_callbacks_see_each_pass_and_an_interrupted_fit_changes_nothing():
     with pytest.raises(KeyboardInterrupt):
         model.fit(pd.DataFrame({"a": X, "b": X}), -X, [interrupt])
     assert (model.predict(X) == before).all()
+
+
+def test_an_unseeded_delta_rule_leaves_the_global_generator_alone():
+    before, x = pickle.dumps(np.random.get_state()), np.linspace(0, 1, 9)  # noqa: NPY002
+    NCONN(2, solver="delta", max_iter=1).fit(x, x)
+    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002

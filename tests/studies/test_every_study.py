@@ -3,7 +3,8 @@
 import pytest
 
 from ifkit.datasets import downloads
-from ifkit.studies import STUDIES, read_record, runner
+from ifkit.studies import STUDIES, read_record, records, runner
+from tests.studies.planned import RECORDED
 
 # It compiles six networks, each for training and for answering.
 SLOW = {"xray-speed": pytest.mark.slow}
@@ -15,7 +16,8 @@ SLOW = {"xray-speed": pytest.mark.slow}
 def test_every_study_runs_at_toy_size(name, toy_rows):
     rows = toy_rows(name)
     assert rows.run.nunique() == len(STUDIES[name].toy_runs)
-    assert set(rows.columns) < {*read_record(name).columns, "rows"}
+    record = read_record(name if name in RECORDED else "mri-ablation")
+    assert set(rows.columns) < {*record.columns, "rows"}
     scores = rows.filter(
         regex="^validation_(?!curve)|^test_rmse$|^dice$|^rim_auc$|_ms$"
     )
@@ -23,7 +25,7 @@ def test_every_study_runs_at_toy_size(name, toy_rows):
     assert (scores > 0).all(axis=None)
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", RECORDED)
 def test_the_published_record_has_the_study_s_present_settings(name):
     study, record = STUDIES[name], read_record(name)
     data = {name: downloads.checksum(name) for name in downloads.SOURCES}
@@ -31,3 +33,7 @@ def test_the_published_record_has_the_study_s_present_settings(name):
     keys = [runner._key(run, data[study.dataset_of(run)]) for run in study.runs]
     assert [run[:12] for run in record.run.unique()] == [key[:12] for key in keys]
     assert record.commit.str.fullmatch("[0-9a-f]{12,}").all()
+
+
+def test_the_studies_that_are_only_planned_have_no_record():
+    assert {path.stem for path in records.PUBLISHED.glob("*.csv")} == set(RECORDED)

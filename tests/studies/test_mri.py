@@ -12,6 +12,7 @@ from ifkit.models.segmentation.oasis import SHIPPED
 from ifkit.studies import STUDIES, read_record, run_study
 from ifkit.studies.compare import seeds_needed
 from ifkit.studies.mri import ablation, common, doubt, inputs, thresholds
+from tests.studies.planned import RECORDED
 
 PINNED = {
     "mri-cmeans": {"dice": [0.962]},
@@ -136,7 +137,7 @@ def test_a_run_at_full_size_trains(tmp_path):
     assert run_study(study, tmp_path, toy=True).slices_soft_dice[0] > 0
 
 
-@pytest.mark.parametrize("name", [n for n in STUDIES if n.startswith("mri-")])
+@pytest.mark.parametrize("name", [n for n in RECORDED if n.startswith("mri-")])
 def test_each_score_on_ibsr_names_its_copy(name):
     record = read_record(name).reindex(columns=["dataset", "source"])
     sources = record.source[record.dataset == "ibsr"]

@@ -127,3 +127,13 @@ def test_a_refusal_names_the_line_of_the_file(tmp_path, cells, words):
     table = io.read_table(path)[::-1]
     with pytest.raises(ValueError, match=rf"line 7 of springs\.csv {words}"):
         NCONNRegressor().fit(table, table)
+
+
+def test_a_callback_hears_the_error_of_the_fit():
+    x, heard = np.linspace(0, 1, 30)[:, None] + [0, 0.1], []
+    model = NCONNRegressor(hidden=2, ends="own")
+    y = x**3 + [0, 1]
+    model.fit(x, y, [lambda *report: heard.append(report)])
+    ((number, error),) = heard
+    assert number == 1
+    assert error == pytest.approx(((model.predict(x) - y) ** 2).sum(axis=0) / 2)

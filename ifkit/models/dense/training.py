@@ -7,8 +7,8 @@ import keras
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_random_state
 
+from ifkit._base.fitting import own_generator
 from ifkit._base.validation import count, finite, positive
 from ifkit.fuzzy.pairs import IFP, require_pairs
 from ifkit.layers import rmse
@@ -66,7 +66,7 @@ def train(
     )
     bar = ProgressBar("training", rounds)
     # Shuffled, so that the samples which fill up the last batch are not the first few.
-    order = check_random_state(seed).permutation(len(inputs))
+    order = own_generator(seed).permutation(len(inputs))
     rows = np.resize(order, per_round * batch_size)
     history = model.fit(
         inputs[rows],

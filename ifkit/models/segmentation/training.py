@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ifkit._base.fitting import own_generator
 from ifkit._base.progress import progress
 from ifkit._base.validation import count, positive
 from ifkit.layers import HesitantLoss, SegmentationLoss
@@ -173,10 +174,7 @@ def _trial(model: keras.Model, card: Card) -> Iterator[None]:
 
 
 def _generator(model: keras.Model, seed: int | None) -> np.random.Generator:
-    source = np.random.RandomState(seed)
-    if seed is None:
-        source.set_state(np.random.get_state())  # noqa: NPY002 (Keras seeds this one)
-    entropy = [source.randint(2**31)]
+    entropy = [own_generator(seed).randint(2**31)]
     if cards.is_trained(model):  # or each further training would see the same patches
         entropy.append(zlib.crc32(model.weights[-1].numpy().tobytes()))
     return np.random.default_rng(entropy)

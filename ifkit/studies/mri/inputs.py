@@ -24,6 +24,7 @@ import pandas as pd
 from ifkit.studies.compare import Difference, paired_difference
 from ifkit.studies.mri.ablation import SHORT, measure, settings_of
 from ifkit.studies.mri.common import TOY
+from ifkit.studies.records import PUBLISHED, read_record
 from ifkit.studies.runner import Study
 
 type Input = tuple[str, float]
@@ -71,6 +72,14 @@ def gain(
     """Return one input's lead over another, in one network's runs on one data set."""
     by_seed = runs.pivot(index="seed", columns=["code", "parameter"], values=score)
     return paired_difference(by_seed[of], by_seed[over], comparisons)
+
+
+def recorded_runs(dataset: str, network: str) -> pd.DataFrame:
+    """Return the runs of the full study, or the pilot's if that has not been run."""
+    if (PUBLISHED / f"{NAMES[dataset, network]}.csv").exists():
+        return read_record(NAMES[dataset, network])
+    pilot = read_record("mri-ablation")
+    return pilot[(pilot.dataset == dataset) & (pilot.network == network)]
 
 
 def _study(dataset: str, network: str) -> Study:

@@ -1,0 +1,11 @@
+"""The studies that are fixed and not yet run, as the data page lists them."""
+
+from ifkit.studies import STUDIES
+
+PLANNED = {
+    "mri-oasis-unet",
+    "mri-oasis-unet-plus-plus",
+    "mri-ibsr-unet",
+    "mri-ibsr-unet-plus-plus",
+}
+RECORDED = [name for name in STUDIES if name not in PLANNED]
