@@ -70,7 +70,7 @@ class NCONNRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def fit(
         self, X: ArrayLike, y: ArrayLike, callbacks: Sequence[Callback] = ()
     ) -> Self:
-        """Find the weights by least squares, then give each callback 1 and the error."""
+        """Find the weights by least squares, and tell `callbacks` as `NCONN` does."""
         sees_both = choose("ends", self.ends, {"both": True, "own": False})
         rows, values = (
             as_inputs(self, X, reset=True),
