@@ -30,5 +30,7 @@ parts:
       - file: book/data
       - file: book/running
       - file: book/benchmarks
+        sections:
+          - file: book/everyday
       - file: book/sources
       - file: book/contributing

@@ -68,7 +68,7 @@ def on_radiographs(times: int, folder: Path) -> Jobs:
         Image.fromarray(image).resize((1024, 1024)).save(path)
     few = chests.images[:4], np.arange(4) % 2
     model = models.modular_inception(2, weights=None)
-    models.train_modules(model, *few, few, epochs=1, copies=0)
+    models.train_modules(model, *few, few, epochs=3, copies=0)
     size = f"{len(chests)} images of 1024²"
     return {
         "`radiograph_folder`": (
