@@ -1,7 +1,6 @@
 """What a column holds: numbers as people write them, truth values, or text."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -25,7 +24,7 @@ LETTER_CODE = re.compile(r"\d+[a-z]|(?=.*\d)(?=.*[A-Z])[A-Z\d/_-]+").fullmatch  
 
 
 def tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip().replace("\r", "\n"))
+    return cell.strip().replace("\r", "\n")
 
 
 def is_number(cell: str) -> bool:

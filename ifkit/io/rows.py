@@ -26,7 +26,7 @@ class Rows:
         self.separator, self.last, self.data = separator, last, text.encode()
         if last is not None:
             self.data = b"".join(islice(io.BytesIO(self.data), last))
-        self.height = self.data.count(b"\n") + (not self.data.endswith(b"\n"))
+        self.height = sum(1 for _ in io.BytesIO(self.data))
         start = b"".join(islice(io.BytesIO(self.data), (header or 1) + HEAD_ROWS))
         unquoted = re.sub(r'\B"[^"]*"', "", start.decode()).split("\n")
         self.width = 1 + max(line.count(separator) for line in unquoted)

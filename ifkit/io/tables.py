@@ -1,5 +1,6 @@
 """Read a table as people save it, and write one."""
 
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -56,6 +57,7 @@ def read_table(
         choose("decimal mark", decimal, OTHER_MARK)
     with reading(path, "a table") as file:
         content, tab = read_text(file, sheet, encoding, decimal or ".")
+        content = unicodedata.normalize("NFC", content)
         separator = tab or separator or sniff(content)
         content = content if last else without_note(content, separator)
         rows = Rows(content, separator, header, last)
