@@ -5,6 +5,7 @@ added here, as Sphinx reads each one.
 """
 
 import re
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -76,5 +77,15 @@ def style_cells(app: Sphinx, docname: str, source: list[str]) -> None:
         source[0] = nbformat.writes(styled(source[0]))
 
 
+def name_folds_by_their_text(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """MyST-NB gives all folds one label, which a screen reader says for their text."""
+    if "body" in context:
+        label = ' aria-label="Toggle hidden content"'
+        context["body"] = context["body"].replace(label, "")
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", name_folds_by_their_text)
     app.connect("source-read", style_cells)
