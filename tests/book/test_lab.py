@@ -188,7 +188,9 @@ def test_figures_draw_and_widgets_recompute_within_2_gb(path, binder, browser):
         expect(output).not_to_have_text("")
         before = picture(output)
         if widget.locator(".noUi-handle").count():
-            widget.locator(".noUi-handle").first.press("ArrowLeft")
+            handle = widget.locator(".noUi-handle").first
+            now, least = map(handle.get_attribute, ["aria-valuenow", "aria-valuemin"])
+            handle.press("ArrowRight" if now == least else "ArrowLeft")
         else:
             widget.locator("select").first.select_option(index=1)
         for _ in range(100):

@@ -237,7 +237,7 @@ def test_a_trained_model_loads_in_a_new_process(tmp_path):
         "np.save('y.npy', np.mean(model.predict_on_batch(np.load('x.npy')), 0))"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    expected = segment(model, IMAGES[:, :19])
+    expected = segment(model, IMAGES[:, :19])[..., 0]
     np.testing.assert_allclose(np.load(tmp_path / "y.npy"), expected, atol=1e-5)
 
 

@@ -131,7 +131,7 @@ def test_a_toy_study_scores_as_it_did(name, toy_rows):
 
 @pytest.mark.slow
 def test_a_run_at_full_size_trains(tmp_path):
-    run = STUDIES["mri-oasis-unet"].full_runs[0] | {"steps": 1, "batch_size": 1}
+    run = STUDIES["mri-oasis-unet"].full_runs[0] | {"steps": 2, "batch_size": 1}
     assert common.build("unet", "plain", 0, 64, 4).count_params() > 31_000_000
     study = replace(STUDIES["mri-oasis-unet"], toy_runs=[run])
     assert run_study(study, tmp_path, toy=True).slices_soft_dice[0] > 0
