@@ -1,13 +1,14 @@
 """The columns that were asked for: their names, and the type of each."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ifkit.io.numerals import MISSING, decimal_marks, typed
+from ifkit.io.numerals import MISSING, OTHER_MARK, decimal_marks, typed
 from ifkit.io.rows import Rows
 
 
@@ -26,16 +27,16 @@ def read_columns(
     usual = "," if rows.separator == ";" else "."
     likely = decimal or (shown.pop() if len(shown) == 1 else usual)
 
-    numeric = {n for n, fitting in enumerate(marks) if likely in fitting} - kept
+    grouped = {n for n, head in enumerate(heads) if OTHER_MARK[likely] in "".join(head)}
+    numeric = {n for n, fitting in enumerate(marks) if likely in fitting}
+    numeric -= kept | grouped
     whole = {n for n in numeric if not re.search("[.,eE]", "".join(heads[n]))}
     if whole and _has_leading_zero(rows):
         numeric -= whole
-    table = rows.parse(
-        rows.first,
-        decimal=likely,
-        dtype={n: object for n in range(rows.width) if n not in numeric} or None,
-        na_values={n: MISSING if n in numeric else [""] for n in range(rows.width)},
-    )
+    table = _parse(rows, numeric, likely)
+    # pandas types each piece of a file by itself, so a late word leaves a mixture.
+    if mixed := {n for n in numeric if table[n].dtype.kind not in "iuf"}:
+        table = _parse(rows, numeric - mixed, likely)
     rows.check(table)
 
     def values(n: int) -> Any:
@@ -53,6 +54,16 @@ def read_columns(
         columns = [x for n, x in enumerate(names) if rows.given[n] or table[n].count()]
     found = dict(enumerate(values(_find(name, names)) for name in columns))
     return pd.DataFrame(found, table.index).set_axis(columns, axis=1)
+
+
+def _parse(rows: Rows, numeric: set[int], decimal: str) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return rows.parse(
+            rows.first,
+            decimal=decimal,
+            dtype={n: object for n in range(rows.width) if n not in numeric} or None,
+            na_values={n: MISSING if n in numeric else [""] for n in range(rows.width)},
+        )
 
 
 def _find(wanted: str, names: list[str]) -> int:

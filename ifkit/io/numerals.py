@@ -40,9 +40,9 @@ def decimal_marks(words: Collection[str]) -> list[str]:
 def typed(cells: pd.Series, likely: str, decimal: str | None, as_text: bool) -> Any:
     """Return the values of a column of text, judging each distinct word once."""
     places, distinct = pd.factorize(cells.to_numpy())
-    words = [*map(tidy, map(str, distinct)), ""]  # a gap has the place -1
+    words = [*map(tidy, distinct.tolist()), ""]  # a gap has the place -1
     given = [word for word in words if word not in MISSING]
-    text = pd.array([word or None for word in words], "str")[places]
+    text = pd.array([word or None for word in words], "str").take(places)
 
     def refusal(word: str, why: str) -> ValueError:
         line = cells.index[np.argmax(text == word)]

@@ -2,9 +2,13 @@
 
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 from statistics import multimode
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -25,9 +29,9 @@ class Rows:
     ) -> None:
         self.separator, self.last, self.data = separator, last, text.encode()
         if last is not None:
-            self.data = b"".join(islice(io.BytesIO(self.data), last))
+            self.data = self._up_to(last)
         self.height = sum(1 for _ in io.BytesIO(self.data))
-        start = b"".join(islice(io.BytesIO(self.data), (header or 1) + HEAD_ROWS))
+        start = self._up_to((header or 1) + HEAD_ROWS)
         unquoted = re.sub(r'\B"[^"]*"', "", start.decode()).split("\n")
         self.width = 1 + max(line.count(separator) for line in unquoted)
         if self.height * self.width > MAX_CELLS or self.width > MAX_COLUMNS:
@@ -58,20 +62,17 @@ class Rows:
 
     def parse(self, first: int, **options: Any) -> pd.DataFrame:
         """Return the rows that hold anything from line `first` on, indexed by line."""
-        stream = io.BytesIO(self.data)
-        for _ in range(first - 1):
-            stream.readline()
         try:
-            table = pd.read_csv(
-                stream,
-                sep=self.separator,
-                names=range(self.width),
-                keep_default_na=False,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                low_memory=False,
-                **options,
-            )
+            with self._stream(first, "nrows" not in options) as source:
+                table = pd.read_csv(
+                    source,
+                    sep=self.separator,
+                    names=range(self.width),
+                    keep_default_na=False,
+                    skipinitialspace=True,
+                    skip_blank_lines=False,
+                    **options,
+                )
         except pd.errors.ParserError as error:
             if long := re.search(r"fields in line (\d+)", str(error)):
                 line, why = first + int(long[1]) - 1, "more cells than the lines above"
@@ -102,6 +103,22 @@ class Rows:
         if self.last is None and (line := self._total_or_note(table)):
             why = "may be a total or a note: give the last line of the data as last="
             raise ValueError(f"line {line} {why}")
+
+    def _up_to(self, line: int) -> bytes:
+        return b"".join(islice(io.BytesIO(self.data), line))
+
+    @contextmanager
+    def _stream(self, first: int, whole: bool) -> Iterator[Path | io.BytesIO]:
+        """The data from a line on. pandas shares only a file among the cores."""
+        start = len(self._up_to(first - 1))
+        if whole:
+            with TemporaryDirectory() as folder:
+                file = Path(folder, "rows")
+                file.write_bytes(memoryview(self.data)[start:])
+                yield file
+        else:
+            (stream := io.BytesIO(self.data)).seek(start)
+            yield stream
 
     def _total_or_note(self, table: pd.DataFrame) -> int | None:
         """The line of a lone label such as Total, or of a last row of one cell."""

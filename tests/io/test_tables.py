@@ -228,6 +228,12 @@ def test_a_late_cell_counts_as_an_early_one_does(cell, value, tmp_path):
     assert (found.a.dtype, found.b.iloc[-1]) == (int, value)
 
 
+def test_a_late_code_keeps_its_column_s_spelling_in_a_file_read_in_pieces(tmp_path):
+    found = read(tmp_path, "a,b\n" + f"{np.pi},1\n" * 300_000 + "2.5,15A\n3.5,\n")
+    assert found.b.iloc[[0, -2]].tolist() == ["1", "15A"]
+    assert found.a.dtype == float
+
+
 def test_a_file_with_no_header_keeps_every_row(tmp_path):
     found = read(tmp_path, "63,1,\n67,0,?\n41,1,130\n", header=False)
     expected = {
