@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, pairwise
 
 import keras
 import numpy as np
@@ -64,8 +64,11 @@ def batches(box: Box) -> list[Box]:
     """Cut a box of slices into runs that one call of the network can take."""
     slices, *plane = box
     size = max(PIXELS_PER_CALL // math.prod(s.stop - s.start for s in plane), 1)
-    starts = range(slices.start, slices.stop, size)
-    return [(slice(i, min(i + size, slices.stop)), *plane) for i in starts]
+    starts = list(range(slices.start, slices.stop, size))
+    # A lone last slice joins the run before it: oneDNN can be 500 times slower on one.
+    if size > 1 and starts[1:] and starts[-1] == slices.stop - 1:
+        starts.pop()
+    return [(slice(*ends), *plane) for ends in pairwise([*starts, slices.stop])]
 
 
 @contextmanager
