@@ -23,16 +23,18 @@ def knee():
 
 
 def brain_input():
-    def gain(dataset, *codes):
-        runs = first_scoring("mri-ablation").query("dataset == @dataset")
-        own, plain = (
-            runs[runs.code.isin(chosen)].groupby(["network", "seed"]).dice.mean()
-            for chosen in (codes, ["plain"])
-        )
-        return [f"{x:+.3f}".replace("-", "−") for x in paired_difference(own, plain)]
-
-    oasis, ibsr = (gain(name, "sugeno", "yager") for name in ("oasis", "ibsr"))
-    return [oasis[0], "95%", *oasis[1:], *ibsr, gain("oasis", "control")[0]]
+    runs = first_scoring("mri-oasis-unet")
+    dice = runs.pivot(index="seed", columns="code", values="dice")
+    sugeno, yager, control = (
+        [
+            f"{x:+.3f}".replace("-", "−")
+            for x in paired_difference(dice[code], dice.plain)
+        ]
+        for code in ("sugeno", "yager", "control")
+    )
+    subjects = len(numbers(runs.dice_by_subject[0]))
+    plain = [str(subjects), f"{dice.plain.mean():.3f}"]
+    return [*plain, sugeno[0], "95%", *sugeno[1:], *yager, *control, str(len(dice))]
 
 
 def segmenter():

@@ -3,7 +3,6 @@
 from ifkit.studies import STUDIES
 
 PLANNED = {
-    "mri-oasis-unet",
     "mri-oasis-unet-plus-plus",
     "mri-ibsr-unet",
     "mri-ibsr-unet-plus-plus",
