@@ -75,7 +75,7 @@ class Yager(Negation):
         return _power(1 - _power(mu, alpha), 1 / alpha)
 
 
-NEGATIONS = {"sugeno": Sugeno, "yager": Yager}
+NEGATIONS: dict[str, type[Sugeno] | type[Yager]] = {"sugeno": Sugeno, "yager": Yager}
 
 
 def _power(base: Tensor, exponent: Tensor) -> Tensor:
