@@ -24,7 +24,6 @@ from ifkit.models import (
 )
 from ifkit.models.segmentation import segmenter, training
 from ifkit.models.segmentation.patches import Patches
-from ifkit.models.segmentation.segmenter import batches
 from ifkit.volumes import View, standardize
 from tests.support import FIXTURES, is_valid
 
@@ -292,7 +291,7 @@ def test_refusals(action, words):
     [(5, 256, [2, 3]), (4, 256, [2, 2]), (1, 256, [1]), (3, 512, [1, 1, 1])],
 )
 def test_batches_cover_the_slices_and_leave_none_alone(slices, side, sizes):
-    boxes = batches(np.s_[7 : 7 + slices, 0:side, 0:side])
+    boxes = segmenter.batches(np.s_[7 : 7 + slices, 0:side, 0:side])
     runs = [range(99)[box[0]] for box in boxes]
     assert list(map(len, runs)) == sizes
     assert [index for run in runs for index in run] == list(range(7, 7 + slices))

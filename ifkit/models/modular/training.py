@@ -11,8 +11,8 @@ import keras
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_random_state
 
+from ifkit._base.fitting import own_generator
 from ifkit._base.progress import progress
 from ifkit._base.validation import class_labels, count, finite, positive
 from ifkit.estimates import has_weight
@@ -219,7 +219,7 @@ def _set_estimates(integration: IFIntegration, histories: list[pd.DataFrame]) ->
 
 def _seeds(seed: Seed, model: keras.Model) -> np.random.RandomState:
     if seed is not None:
-        return check_random_state(seed)
+        return own_generator(seed)
     # Keras seeds Python's generator, which is only read here. The estimates change
     # with each training, so that the next one does not repeat its augmentation.
     estimates = model.get_layer("integration").pairs.numpy().view(np.uint32)
