@@ -109,15 +109,26 @@ def test_so_many_seeds_have_a_power_of_80_percent(ratio):
     assert power(n - 1) < 0.8 <= power(n)
 
 
-def test_the_seeds_are_as_many_as_the_pilot_s_spread_calls_for():
-    pilot = read_record("mri-ablation")
-    for (dataset, network), rows in pilot.groupby(["dataset", "network"]):
-        for score in ("dice", "slices_accuracy", "slices_soft_dice"):
-            wide = rows.pivot(index="seed", columns=["code", "parameter"], values=score)
-            plain = wide.pop(inputs.PLAIN)
-            spread = np.sqrt(wide.sub(plain, axis=0).var().mean())
-            needed = seeds_needed(spread, inputs.SMALLEST[dataset][score])
-            assert needed <= inputs.SEEDS[dataset, network]
+def test_the_spread_of_the_gains_sets_the_seeds_and_their_mean_does_not():
+    gains = np.array([-1, 0, 1]) * 0.0006 * 2.74  # in IBSR's smallest effects
+    for mean in (0, 0.5):
+        runs = pd.DataFrame(
+            [("plain", 0.0, seed, 0.1 * seed) for seed in range(3)]
+            + [("yager", 0.4, n, 0.1 * n + mean + gains[n]) for n in range(3)],
+            columns=["code", "parameter", "seed", "slices_accuracy"],
+        ).eval("slices_soft_dice = slices_accuracy")
+        assert set(inputs.seeds_called_for(runs, "ibsr").values()) == {61}
+
+
+@pytest.mark.parametrize("key", [k for k, n in inputs.NAMES.items() if n in RECORDED])
+def test_the_seeds_are_as_many_as_the_recorded_spread_calls_for(key):
+    if key == ("oasis", "unet"):
+        pilot = read_record("mri-ablation")
+        first = pilot.query("dataset == 'oasis' and network == 'unet'")
+    else:
+        first = read_record(inputs.NAMES[key]).query(f"seed < {inputs.FIRST_SEEDS}")
+    needed = inputs.seeds_called_for(first, key[0]).values()
+    assert inputs.SEEDS[key] == max(inputs.FIRST_SEEDS, *needed)
 
 
 @pytest.mark.parametrize("name", [n for n in STUDIES if n.startswith("mri-")])

@@ -14,6 +14,11 @@ analysis, fixed before any of their runs was scored:
   below the smallest effect.
 - The paper's two inputs and the sigmoid are compared with plain input and with the
   control, in AC and DC, and in the accuracy and tissue Dice of the unseen subjects.
+- `mri-oasis-unet` has the seeds that the spread in `mri-ablation` calls for. Its own
+  spread was a third smaller, so three seeds are a poor guide. Each of the other
+  studies therefore runs `FIRST_SEEDS` seeds, and goes on to as many as their spread
+  calls for in the scores that decide. Only the spread is read at that point, and
+  never a mean.
 """
 
 from itertools import product
@@ -21,7 +26,7 @@ from typing import Any
 
 import pandas as pd
 
-from ifkit.studies.compare import Difference, paired_difference
+from ifkit.studies.compare import Difference, paired_difference, seeds_needed
 from ifkit.studies.mri.ablation import SHORT, measure, settings_of
 from ifkit.studies.mri.common import TOY
 from ifkit.studies.records import PUBLISHED, read_record
@@ -36,13 +41,16 @@ SMALLEST = {
     dataset: {"dice": 0.005} | dict.fromkeys(POOLED, 0.005 * share)
     for dataset, share in BRAIN_SHARE.items()
 }
-# The most that `seeds_needed` asks for among AC, DC and tissue Dice, given the spread
-# of the paired differences in `mri-ablation`.
+DECIDING = {
+    "oasis": ("slices_accuracy", "slices_soft_dice", "dice"),
+    "ibsr": ("slices_accuracy", "slices_soft_dice"),
+}
+FIRST_SEEDS = 8
 SEEDS = {
     ("oasis", "unet"): 23,
-    ("oasis", "unet_plus_plus"): 13,
-    ("ibsr", "unet"): 61,
-    ("ibsr", "unet_plus_plus"): 39,
+    ("oasis", "unet_plus_plus"): FIRST_SEEDS,
+    ("ibsr", "unet"): FIRST_SEEDS,
+    ("ibsr", "unet_plus_plus"): FIRST_SEEDS,
 }
 NAMES = {
     (dataset, network): f"mri-{dataset}-{network.replace('_', '-')}"
@@ -72,6 +80,17 @@ def gain(
     """Return one input's lead over another, in one network's runs on one data set."""
     by_seed = runs.pivot(index="seed", columns=["code", "parameter"], values=score)
     return paired_difference(by_seed[of], by_seed[over], comparisons)
+
+
+def seeds_called_for(runs: pd.DataFrame, dataset: str) -> dict[str, int]:
+    """Return the seeds that each deciding score needs, given the spread in `runs`."""
+    needed = {}
+    for score in DECIDING[dataset]:
+        by_seed = runs.pivot(index="seed", columns=["code", "parameter"], values=score)
+        plain = by_seed.pop(PLAIN)
+        spread = by_seed.sub(plain, axis=0).var().mean() ** 0.5
+        needed[score] = seeds_needed(spread, SMALLEST[dataset][score])
+    return needed
 
 
 def recorded_runs(dataset: str, network: str) -> pd.DataFrame:
