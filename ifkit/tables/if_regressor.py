@@ -8,12 +8,11 @@ import keras
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from ifkit._base.arrays import Floats
 from ifkit._base.files import reading, replacing
-from ifkit._base.fitting import all_or_nothing
+from ifkit._base.fitting import all_or_nothing, own_generator
 from ifkit._base.validation import choose
 from ifkit.fuzzy.descriptions import describe, from_description
 from ifkit.fuzzy.negation import Negation, Sugeno
@@ -81,7 +80,7 @@ class IFDNNRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         inputs = self.inputs_.pairs(X)
         targets = self._outputs.pairs(values) if self._outputs else as_pairs("y", y)
 
-        rng = check_random_state(self.random_state)
+        rng = own_generator(self.random_state)
         order, cut = rng.permutation(len(rows)), round(HELD_OUT * len(rows))
         held, kept, seed = order[:cut], order[cut:], int(rng.randint(2**30))
         hidden = np.atleast_1d(self.hidden).tolist()

@@ -297,6 +297,17 @@ def test_batches_cover_the_slices_and_leave_none_alone(slices, side, sizes):
     assert [index for run in runs for index in run] == list(range(7, 7 + slices))
 
 
+@pytest.mark.parametrize("as_pairs", [False, True])
+def test_a_network_of_pairs_is_known_inside_another_model(as_pairs):
+    image = keras.Input((None, None, 1))
+    logits = keras.layers.Conv2D(4, 1, bias_initializer="ones")
+    inner = keras.Sequential([image, logits, IFSoftmax(as_pairs=as_pairs)])
+    outer = keras.Model(image, inner(image))
+    outer.run_eagerly = True
+    expected = np.broadcast_to([0.25, 0.5], (1, 4, 4, 3, 2))
+    np.testing.assert_allclose(segment(outer, np.zeros((1, 4, 4))), expected, 1e-6)
+
+
 def test_a_u_net_in_format_1_opens_with_the_same_answers():
     model = keras.saving.load_model(FIXTURES / "unet-format-1.keras")
     answer = segment(model, np.linspace(0, 1, 15).reshape(1, 3, 5))

@@ -18,10 +18,10 @@ PINNED = {
     "mri-cmeans": {"dice": [0.962]},
     "mri-ablation": {"slices_soft_dice": [0.338, 0.292], "dice": [0.24, 0.232]},
     "mri-plateau": {"slices_soft_dice": [0.37], "dice": [0.241]},
-    "mri-oasis-unet": {"slices_soft_dice": [0.298], "dice": [0.237]},
-    "mri-oasis-unet-plus-plus": {"slices_soft_dice": [0.298], "dice": [0.237]},
-    "mri-ibsr-unet": {"slices_soft_dice": [0.289], "dice": [0.223]},
-    "mri-ibsr-unet-plus-plus": {"slices_soft_dice": [0.289], "dice": [0.223]},
+    "mri-oasis-unet": {"slices_soft_dice": [0.291], "dice": [0.158]},
+    "mri-oasis-unet-plus-plus": {"slices_soft_dice": [0.308], "dice": [0.232]},
+    "mri-ibsr-unet": {"slices_soft_dice": [0.291], "dice": [0.159]},
+    "mri-ibsr-unet-plus-plus": {"slices_soft_dice": [0.298], "dice": [0.23]},
     "mri-hesitation": {"dice": [0.226], "error_mixed": [0.518]},
     "mri-errors": {"dice": [0.244], "auc_hesitation": [0.678]},
     "mri-calibration": {"raw_error": [0.586], "calibrated_error": [0.057]},
@@ -135,7 +135,7 @@ def test_the_seeds_are_as_many_as_the_recorded_spread_calls_for(key):
 def test_a_toy_study_scores_as_it_did(name, toy_rows):
     """A change here means that the study's record no longer comes from this code."""
     rows = toy_rows(name)
-    # Training in 16 bits, as some processors do, moves these by up to 0.001.
+    # Training in 16 bits, as some processors do, moves these by up to 0.004.
     for column, expected in PINNED[name].items():
         assert rows[column].tolist() == pytest.approx(expected, abs=0.004), column
 

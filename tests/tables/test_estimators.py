@@ -36,7 +36,10 @@ def trained(patients):
         state = np.random.get_state(legacy=False)["state"]  # noqa: NPY002
         return random.getstate(), state["key"].tolist(), state["pos"]
 
-    model = IFDNNRegressor(target="pairs", negation=Yager(0.7), steps=12)
+    model = IFDNNRegressor(
+        target="pairs", negation=Yager(0.7), steps=12, random_state=None
+    )
+    keras.utils.set_random_seed(0)
     rounds, before = [], generators()
     note = keras.callbacks.LambdaCallback(on_epoch_end=lambda i, logs: rounds.append(i))
     with pytest.MonkeyPatch.context() as patch:

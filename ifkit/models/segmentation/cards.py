@@ -101,7 +101,13 @@ def count_classes(model: keras.Model) -> int:
 
 
 def answers_in_pairs(model: keras.Model) -> bool:
-    return any(isinstance(layer, IFSoftmax) for layer in model.layers)
+    """Whether the output is pairs, or the μ's of an `IFSoftmax` at any depth."""
+    return len(model.outputs[0].shape) == 5 or _holds_if_softmax(model)
+
+
+def _holds_if_softmax(layer: keras.Layer) -> bool:
+    inner = getattr(layer, "layers", ())
+    return isinstance(layer, IFSoftmax) or any(map(_holds_if_softmax, inner))
 
 
 def is_trained(model: keras.Model) -> bool:

@@ -117,7 +117,8 @@ def _study(dataset: str, network: str) -> Study:
         subjects,
         measure,
         runs=runs(seeds, SHORT),
-        toy_runs=[settings_of(subjects, network, sigmoid, 0, TOY)],
+        # At depth 1, U-Net++ would be the U-Net.
+        toy_runs=[settings_of(subjects, network, sigmoid, 0, TOY | {"depth": 2})],
         full_runs=runs(3, FULL),
     )
 
