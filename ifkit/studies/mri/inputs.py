@@ -49,7 +49,7 @@ FIRST_SEEDS = 8
 SEEDS = {
     ("oasis", "unet"): 23,
     ("oasis", "unet_plus_plus"): FIRST_SEEDS,
-    ("ibsr", "unet"): FIRST_SEEDS,
+    ("ibsr", "unet"): 48,
     ("ibsr", "unet_plus_plus"): FIRST_SEEDS,
 }
 NAMES = {
