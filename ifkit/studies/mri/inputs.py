@@ -50,7 +50,7 @@ SEEDS = {
     ("oasis", "unet"): 23,
     ("oasis", "unet_plus_plus"): FIRST_SEEDS,
     ("ibsr", "unet"): 48,
-    ("ibsr", "unet_plus_plus"): FIRST_SEEDS,
+    ("ibsr", "unet_plus_plus"): 19,
 }
 NAMES = {
     (dataset, network): f"mri-{dataset}-{network.replace('_', '-')}"
