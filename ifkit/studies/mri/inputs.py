@@ -48,7 +48,7 @@ DECIDING = {
 FIRST_SEEDS = 8
 SEEDS = {
     ("oasis", "unet"): 23,
-    ("oasis", "unet_plus_plus"): FIRST_SEEDS,
+    ("oasis", "unet_plus_plus"): 13,
     ("ibsr", "unet"): 48,
     ("ibsr", "unet_plus_plus"): 19,
 }
