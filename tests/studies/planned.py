@@ -5,6 +5,5 @@ from ifkit.studies import STUDIES
 PLANNED = {
     "mri-oasis-unet-plus-plus",
     "mri-ibsr-unet",
-    "mri-ibsr-unet-plus-plus",
 }
 RECORDED = [name for name in STUDIES if name not in PLANNED]
